@@ -1,0 +1,10 @@
+/* cellsplit: exact partition refinement on the GPU and the CPU. This header includes the whole C API. */
+#ifndef CELLSPLIT_H
+#define CELLSPLIT_H
+
+#include "cellsplit/base.h"
+#include "cellsplit/context.h"
+#include "cellsplit/graph.h"
+#include "cellsplit/refine.h"
+
+#endif

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <string>
+
+#include "common/host.hpp"
+#include "common/rows.hpp"
+
+namespace cellsplit {
+
+// Rows in device memory, with whatever the kernels derive from them. They must not outlive their device.
+class DeviceRows {
+ public:
+  virtual ~DeviceRows() = default;
+  [[nodiscard]] virtual const Rows& rows() const = 0;
+};
+
+// One array to move. Copies with a null end are skipped.
+struct Copy {
+  void* to;
+  const void* from;
+  size_t bytes;
+};
+
+// A GPU as the drivers see it. Each feature's header declares the kernels that take one.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  // Copies checked host rows.
+  virtual std::unique_ptr<DeviceRows> upload(const Rows& rows) = 0;
+
+  // Copies, sorts and checks an unlabeled view on the device. Returns null unless it is a simple undirected
+  // graph without gaps; the host then finds out what else it is.
+  virtual std::unique_ptr<DeviceRows> adopt_if_plain(const GraphView& view, Memory memory) = 0;
+
+  // These return once the data has arrived.
+  virtual void to_host(std::initializer_list<Copy> copies) = 0;
+  virtual void to_device(std::initializer_list<Copy> copies) = 0;
+
+  // Fails unless this device can read and write the array.
+  virtual void require_device_array(const void* array, size_t bytes, const char* name) = 0;
+};
+
+struct DeviceRequest {
+  int number = 0;
+  void* stream = nullptr;
+  size_t memory_limit = 0;
+};
+
+struct DeviceDescription {
+  std::string name;
+  int major = 0;
+  int minor = 0;
+  int multiprocessors = 0;
+  uint64_t memory_bytes = 0;
+};
+
+bool built_with_cuda();
+int device_count();
+DeviceDescription describe_device(int number);
+std::unique_ptr<Device> open_device(Host& host, const DeviceRequest& request);
+
+// Whether this library has started CUDA in this process, which makes another device cheap to open.
+bool cuda_is_running();
+
+// Whether the host cannot read this address because it is device memory. Never starts CUDA.
+bool is_device_only(const void* pointer);
+
+}  // namespace cellsplit

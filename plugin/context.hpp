@@ -1,0 +1,75 @@
+#pragma once
+
+#include <memory>
+#include <typeindex>
+#include <utility>
+#include <vector>
+
+#include "common/device.hpp"
+#include "common/host.hpp"
+
+namespace cellsplit {
+
+enum class Backend { automatic, cpu, cuda };
+
+struct ContextOptions {
+  Backend backend = Backend::automatic;
+  int threads = 0;
+  DeviceRequest device;
+};
+
+// The threads, the device and the workspaces that calls reuse.
+class Context {
+ public:
+  explicit Context(const ContextOptions& options);
+
+  [[nodiscard]] Backend backend() const { return backend_; }
+  [[nodiscard]] Host& host() { return host_; }
+  [[nodiscard]] double startup_seconds() const { return startup_seconds_; }
+  [[nodiscard]] bool device_is_open() const { return device_ != nullptr; }
+
+  // The device, started if need be. Fails on the CPU back end.
+  Device& device();
+
+  // The device if this call should run there, given the time that it would save, which may be negative.
+  // The automatic back end starts CUDA once the savings that it has passed up would have paid for that.
+  Device* device_if_worthwhile(double seconds_saved);
+
+  // Fails if the array is null, or not where its tag says. An empty array may be anything.
+  template <class T>
+  void require_array(const T* array, size_t count, Memory memory, const char* name) {
+    if (count > 0) require_bytes(array, count * sizeof(T), memory, name);
+  }
+
+  // A feature's reusable state, made from this context on first use.
+  template <class Workspace>
+  Workspace& workspace() {
+    for (const auto& [type, made] : workspaces_) {
+      if (type == typeid(Workspace)) return *static_cast<Workspace*>(made.get());
+    }
+    auto made = std::make_shared<Workspace>(*this);
+    workspaces_.emplace_back(typeid(Workspace), made);
+    return *made;
+  }
+
+  // Every entry point that computes calls this first.
+  void begin_call() { launches_before_call_ = host_.counters.launches; }
+  [[nodiscard]] Backend last_backend() const {
+    return host_.counters.launches > launches_before_call_ ? Backend::cuda : Backend::cpu;
+  }
+
+ private:
+  void require_bytes(const void* array, size_t bytes, Memory memory, const char* name);
+
+  Backend backend_;
+  DeviceRequest request_;
+  Host host_;
+  std::unique_ptr<Device> device_;
+  std::vector<std::pair<std::type_index, std::shared_ptr<void>>> workspaces_;  // freed before the device
+  bool device_is_absent_ = false;
+  double seconds_passed_up_ = 0;
+  double startup_seconds_ = 0;
+  uint64_t launches_before_call_ = 0;
+};
+
+}  // namespace cellsplit
