@@ -30,3 +30,5 @@ if(TARGET cellsplit_command)
   add_dependencies(cellsplit_tests cellsplit_command)
 endif()
 add_test(NAME cellsplit_tests COMMAND cellsplit_tests)
+
+add_subdirectory(bench)
