@@ -4,6 +4,7 @@
 
 #include "cellsplit/base.h"
 #include "cellsplit/context.h"
+#include "cellsplit/count.h"
 #include "cellsplit/graph.h"
 #include "cellsplit/refine.h"
 
