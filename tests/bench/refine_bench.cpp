@@ -59,7 +59,7 @@ bool agree(const TestGraph& input, const Partition& ours, const Partition& their
 
 std::string memory_note(const TestGraph& input, uint64_t peak_bytes) {
   const uint64_t limit = 8 * input.arc_count() + uint64_t{96} * input.vertices;
-  const std::string note = "; peak " + std::to_string(peak_bytes / kMillion) + " MB on the device";
+  std::string note = "; peak " + std::to_string(peak_bytes / kMillion) + " MB on the device";
   if (input.directed) return note;
   return note + (peak_bytes > limit ? ", **over** the limit of " : " of ") + std::to_string(limit / kMillion);
 }
