@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <typeindex>
 #include <utility>
@@ -38,7 +39,10 @@ class Context {
   // Fails if the array is null, or not where its tag says. An empty array may be anything.
   template <class T>
   void require_array(const T* array, size_t count, Memory memory, const char* name) {
-    if (count > 0) require_bytes(array, count * sizeof(T), memory, name);
+    const uintptr_t page = page_of(array);
+    const bool known =
+        memory == Memory::host && array != nullptr && readable_pages_[page % readable_pages_.size()] == page;
+    if (count > 0 && !known) require_bytes(array, count * sizeof(T), memory, name);
   }
 
   // A feature's reusable state, made from this context on first use.
@@ -59,6 +63,8 @@ class Context {
   }
 
  private:
+  // Never zero, which marks a free slot of readable_pages_.
+  static uintptr_t page_of(const void* address) { return (reinterpret_cast<uintptr_t>(address) >> 16) + 1; }
   void require_bytes(const void* array, size_t bytes, Memory memory, const char* name);
 
   Backend backend_;
@@ -66,6 +72,7 @@ class Context {
   Host host_;
   std::unique_ptr<Device> device_;
   std::vector<std::pair<std::type_index, std::shared_ptr<void>>> workspaces_;  // freed before the device
+  std::array<uintptr_t, 251> readable_pages_{};  // spares tiny calls a system call for each array
   bool device_is_absent_ = false;
   double seconds_passed_up_ = 0;
   double startup_seconds_ = 0;

@@ -6,10 +6,17 @@
 #include <memory>
 #include <string>
 
+#include "common/error.hpp"
 #include "common/host.hpp"
 #include "common/rows.hpp"
 
 namespace cellsplit {
+
+// Apart from other errors, because the host can take over.
+class DeviceMemoryError : public Error {
+ public:
+  explicit DeviceMemoryError(const std::string& message) : Error(Status::out_of_memory, message) {}
+};
 
 // Rows in device memory, with whatever the kernels derive from them. They must not outlive their device.
 class DeviceRows {
@@ -25,7 +32,9 @@ struct Copy {
   size_t bytes;
 };
 
-// A GPU as the drivers see it. Each feature's header declares the kernels that take one.
+class Refiner;
+
+// A GPU as the drivers see it.
 class Device {
  public:
   virtual ~Device() = default;
@@ -36,6 +45,9 @@ class Device {
   // Copies, sorts and checks an unlabeled view on the device. Returns null unless it is a simple undirected
   // graph without gaps; the host then finds out what else it is.
   virtual std::unique_ptr<DeviceRows> adopt_if_plain(const GraphView& view, Memory memory) = 0;
+
+  // Each feature's kernels, which keep their state between calls. They must not outlive the device.
+  virtual std::unique_ptr<Refiner> make_refiner() = 0;
 
   // These return once the data has arrived.
   virtual void to_host(std::initializer_list<Copy> copies) = 0;
@@ -66,8 +78,5 @@ std::unique_ptr<Device> open_device(Host& host, const DeviceRequest& request);
 
 // Whether this library has started CUDA in this process, which makes another device cheap to open.
 bool cuda_is_running();
-
-// Whether the host cannot read this address because it is device memory. Never starts CUDA.
-bool is_device_only(const void* pointer);
 
 }  // namespace cellsplit

@@ -23,7 +23,7 @@ inline size_t grain_of(const Host& host, size_t usual) {
 template <class Body>
 void parallel_ranges(const Host& host, size_t count, size_t grain, const Body& body) {
   grain = grain_of(host, grain);
-  if (host.threads == 1 || count <= 2 * grain) {
+  if (host.threads == 1 || count < 2 * grain) {
     if (count > 0) body(size_t{0}, count, 0);
     return;
   }
@@ -39,6 +39,9 @@ void parallel_ranges(const Host& host, size_t count, size_t grain, const Body& b
 
 // For loops that do a few nanoseconds of work an item.
 constexpr size_t kLightGrain = 16384;
+
+// For loops over rows: the grain that gives a thread about as much work.
+inline size_t row_grain(size_t mean_degree) { return std::max<size_t>(1, kLightGrain / (mean_degree + 2)); }
 
 template <class Body>
 void parallel_for(const Host& host, size_t count, size_t grain, const Body& body) {
@@ -93,7 +96,8 @@ uint64_t parallel_scan(const Host& host, size_t count, const Term& term, const E
     return parts == 1 ? first : sum_part(1, first, emit);
   }
   uint64_t before[kMaxParts + 1] = {};
-  parallel_for(host, parts, 1, [&](size_t part) { before[part + 1] = sum_part(part, 0, [](size_t, uint64_t) {}); });
+  parallel_for(host, parts, 1,
+               [&](size_t part) { before[part + 1] = sum_part(part, 0, [](size_t, uint64_t) {}); });
   for (size_t part = 0; part < parts; ++part) before[part + 1] += before[part];
   parallel_for(host, parts, 1, [&](size_t part) { sum_part(part, before[part], emit); });
   return before[parts];

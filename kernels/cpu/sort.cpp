@@ -1,0 +1,120 @@
+#include "cpu/sort.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <boost/sort/pdqsort/pdqsort.hpp>
+#include <climits>
+
+#include "cpu/parallel.hpp"
+
+namespace cellsplit {
+namespace {
+
+// The highest `bits` bits in which some keys differ.
+struct Digit {
+  Digit(uint64_t differing, int bits)
+      : shift(std::max(0, static_cast<int>(std::bit_width(differing)) - bits)), values(size_t{1} << bits) {}
+  [[nodiscard]] size_t of(const Keyed& item) const { return (item.key >> shift) & (values - 1); }
+
+  int shift;
+  size_t values;
+};
+
+uint64_t differing_bits(const Keyed* items, size_t count, uint64_t reference) {
+  uint64_t differing = 0;
+  for (size_t i = 0; i < count; ++i) differing |= items[i].key ^ reference;
+  return differing;
+}
+
+// Places each item by counting the smaller ones, which vectorizes and never mispredicts. Fails on repeats.
+template <size_t kCapacity>
+bool sort_by_rank(int* row, size_t length) {
+  std::array<int, kCapacity> items;
+  std::array<int, kCapacity> ranks{};
+  items.fill(INT_MAX);
+  std::copy_n(row, length, items.begin());
+  for (size_t j = 0; j < length; ++j) {
+#pragma omp simd
+    for (size_t i = 0; i < kCapacity; ++i) ranks[i] += static_cast<int>(row[j] < items[i]);
+  }
+  size_t total = 0;
+  for (size_t i = 0; i < length; ++i) total += ranks[i];
+  if (total != length * (length - 1) / 2) return false;
+  for (size_t i = 0; i < length; ++i) row[ranks[i]] = items[i];
+  return true;
+}
+
+}  // namespace
+
+void radix_sort(Keyed* items, Keyed* spare, size_t count) {
+  const uint64_t differing = differing_bits(items, count, items[0].key);
+  if (differing == 0) return;
+
+  constexpr int kMaxBits = 10;
+  const Digit digit(differing, std::min(kMaxBits, static_cast<int>(std::bit_width(count))));
+  std::array<uint32_t, size_t{1} << kMaxBits> ends;
+  std::fill_n(ends.begin(), digit.values, 0);
+  for (size_t i = 0; i < count; ++i) ++ends[digit.of(items[i])];
+  uint32_t largest = 0;
+  for (uint32_t value = 0, start = 0; value < digit.values; ++value) {
+    largest = std::max(largest, ends[value]);
+    start += std::exchange(ends[value], start);
+  }
+  for (size_t i = 0; i < count; ++i) spare[ends[digit.of(items[i])]++] = items[i];
+
+  // Large buckets recurse; one insertion pass then finishes all the small ones.
+  constexpr uint32_t kSmallBucket = 12;
+  for (uint32_t value = 0, start = 0; largest > kSmallBucket && value < digit.values; start = ends[value++]) {
+    if (ends[value] - start > kSmallBucket) radix_sort(spare + start, items + start, ends[value] - start);
+  }
+  for (size_t i = 0; i < count; ++i) {
+    size_t j = i;
+    for (; j > 0 && items[j - 1].key > spare[i].key; --j) items[j] = items[j - 1];
+    items[j] = spare[i];
+  }
+}
+
+void parallel_sort_by_key(const Host& host, Keyed* items, Keyed* spare, size_t count) {
+  constexpr size_t kParts = 32;
+  constexpr int kBits = 8;
+  if (host.threads == 1 || count < 2 * grain_of(host, kLightGrain)) return sort_by_key(items, spare, count);
+
+  std::atomic<uint64_t> differing = 0;
+  parallel_ranges(host, count, kLightGrain, [&](size_t begin, size_t end, int /*worker*/) {
+    differing |= differing_bits(items + begin, end - begin, items[0].key);
+  });
+  if (differing == 0) return;
+
+  const Digit digit(differing, kBits);
+  std::array<std::array<uint32_t, size_t{1} << kBits>, kParts> ends{};
+  const auto for_each_item = [&](const auto& visit) {
+    parallel_for(host, kParts, 1, [&](size_t part) {
+      for (size_t i = count * part / kParts, end = count * (part + 1) / kParts; i < end; ++i) {
+        visit(ends[part][digit.of(items[i])], items[i]);
+      }
+    });
+  };
+  for_each_item([](uint32_t& size, const Keyed& /*item*/) { ++size; });
+  for (uint32_t value = 0, start = 0; value < digit.values; ++value) {
+    for (auto& part : ends) start += std::exchange(part[value], start);
+  }
+  for_each_item([&](uint32_t& end, const Keyed& item) { spare[end++] = item; });
+  parallel_for(host, digit.values, 1, [&](size_t value) {
+    const size_t start = value > 0 ? ends.back()[value - 1] : 0;
+    const size_t size = ends.back()[value] - start;
+    sort_by_key(spare + start, items + start, size);
+    std::copy_n(spare + start, size, items + start);
+  });
+}
+
+void sort_row(int* row, size_t length) {
+  if (std::is_sorted(row, row + length)) return;
+  const bool sorted = length <= 4    ? sort_by_rank<4>(row, length)
+                      : length <= 16 ? sort_by_rank<16>(row, length)
+                      : length <= 32 ? sort_by_rank<32>(row, length)
+                                     : length <= 64 && sort_by_rank<64>(row, length);
+  if (!sorted) boost::sort::pdqsort_branchless(row, row + length);
+}
+
+}  // namespace cellsplit

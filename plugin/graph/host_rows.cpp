@@ -1,0 +1,175 @@
+#include "graph/host_rows.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "common/error.hpp"
+#include "cpu/parallel.hpp"
+#include "cpu/sort.hpp"
+
+namespace cellsplit {
+namespace {
+
+// Far above any array that fits in memory, and low enough that sums of offsets cannot overflow.
+constexpr size_t kMaxOffset = size_t{1} << 48;
+
+bool has_valid_extent(const GraphView& view, size_t v) {
+  if (view.degrees != nullptr)
+    return view.degrees[v] == 0 || (view.degrees[v] > 0 && view.starts[v] < kMaxOffset);
+  return view.starts[v] < kMaxOffset && view.starts[v + 1] - view.starts[v] <= INT_MAX;
+}
+
+int degree_in(const GraphView& view, size_t v) {
+  return view.degrees != nullptr ? view.degrees[v] : static_cast<int>(view.starts[v + 1] - view.starts[v]);
+}
+
+[[noreturn]] void fail_on_first_stray_neighbor(const GraphView& view) {
+  for (size_t v = 0;; ++v) {
+    for (size_t arc = view.starts[v], end = arc + degree_in(view, v); arc < end; ++arc)
+      checked_neighbor(view, v, arc);
+  }
+}
+
+void sort_labeled_row(int* targets, uint64_t* labels, size_t length,
+                      std::vector<std::pair<int, uint64_t>>& arcs) {
+  arcs.clear();
+  for (size_t i = 0; i < length; ++i) arcs.emplace_back(targets[i], labels[i]);
+  std::sort(arcs.begin(), arcs.end());
+  for (size_t i = 0; i < length; ++i) std::tie(targets[i], labels[i]) = arcs[i];
+}
+
+// The first arc from `from` to `to` or beyond. Free of branches that depend on the data.
+size_t lower_arc(const Rows& rows, int from, int to) {
+  size_t arc = rows.offsets[from];
+  size_t length = rows.offsets[from + 1] - arc;
+  if (length == 0) return arc;
+  for (; length > 1; length -= length / 2) arc += rows.targets[arc + (length / 2) - 1] < to ? length / 2 : 0;
+  return arc + static_cast<size_t>(rows.targets[arc] < to);
+}
+
+// Whether the arc of `v` that has `earlier` parallel arcs before it has a counterpart.
+bool is_mirrored(const ListedRows& listed, int v, size_t arc, size_t earlier) {
+  const int target = listed.targets[arc];
+  const size_t mirror = lower_arc(listed.rows, target, v) + earlier;
+  return mirror < listed.offsets[target + 1] && listed.targets[mirror] == v &&
+         listed.label(mirror) == listed.label(arc);
+}
+
+[[noreturn]] void fail_on_first_one_way_arc(const ListedRows& listed) {
+  for (int v = 0;; ++v) {
+    for (size_t arc = listed.offsets[v]; arc < listed.offsets[v + 1]; ++arc) {
+      const int target = listed.targets[arc];
+      const size_t earlier = arc - lower_arc(listed.rows, v, target);
+      if (is_mirrored(listed, v, arc, earlier)) continue;
+      const char* detail = !listed.labels.empty() ? " with the same labels" : earlier > 0 ? " as often" : "";
+      fail(Status::invalid_graph, "the graph is declared undirected but is asymmetric: vertex ", v, " lists ",
+           target, ", and vertex ", target, " does not list ", v, detail);
+    }
+  }
+}
+
+}  // namespace
+
+void HostRows::lay_out(Host& host, int vertices, const int* degrees) {
+  offsets.reset(host, size_t{1} + vertices);
+  offsets[vertices] = parallel_scan(
+      host, vertices, [&](size_t v) { return degrees[v]; },
+      [&](size_t v, size_t before) { offsets[v] = before; });
+  targets.reset(host, offsets[vertices]);
+  int max_degree = 0;
+  for (int v = 0; v < vertices; ++v) max_degree = std::max(max_degree, degrees[v]);
+  rows = {.vertices = vertices,
+          .max_degree = max_degree,
+          .arcs = targets.size(),
+          .offsets = offsets.data(),
+          .targets = targets.data()};
+}
+
+int checked_degree(const GraphView& view, size_t v) {
+  if (has_valid_extent(view, v)) return degree_in(view, v);
+  if (view.degrees != nullptr && view.degrees[v] < 0) {
+    fail(Status::invalid_graph, "vertex ", v, " has the negative degree ", view.degrees[v]);
+  }
+  if (view.starts[v] >= kMaxOffset) {
+    fail(Status::invalid_graph, "the row of vertex ", v, " starts at the impossible index ", view.starts[v]);
+  }
+  fail(Status::invalid_graph, "the row of vertex ", v, " starts at ", view.starts[v], " and ends at ",
+       view.starts[v + 1], "; a row holds 0 to ", INT_MAX, " neighbors");
+}
+
+ListedRows copy_view(Host& host, const GraphView& view) {
+  const size_t n = view.vertices;
+  const size_t invalid =
+      parallel_find(host, n, kLightGrain, [&](size_t v) { return !has_valid_extent(view, v); });
+  if (invalid < n) checked_degree(view, invalid);
+  HostArray<int> degrees(host, view.degrees != nullptr ? 0 : n);
+  parallel_for(host, degrees.size(), kLightGrain, [&](size_t v) { degrees[v] = degree_in(view, v); });
+
+  ListedRows listed;
+  listed.lay_out(host, view.vertices, view.degrees != nullptr ? view.degrees : degrees.data());
+  if (listed.rows.arcs == 0) return listed;
+  if (view.labels != nullptr) listed.labels.reset(host, listed.rows.arcs);
+
+  std::atomic<uint64_t> loops = 0;
+  std::atomic<bool> has_parallel = false;
+  std::atomic<bool> has_stray = false;
+  parallel_ranges(host, n, row_grain(listed.rows.mean_degree()),
+                  [&](size_t begin, size_t end, int /*worker*/) {
+                    std::vector<std::pair<int, uint64_t>> labeled_arcs;
+                    uint64_t loops_here = 0;
+                    int repeats = 0;
+                    for (size_t v = begin; v < end; ++v) {
+                      const size_t length = listed.rows.degree(v);
+                      if (length == 0) continue;
+                      int* row = &listed.targets[listed.offsets[v]];
+                      std::copy_n(view.neighbors + view.starts[v], length, row);
+                      if (view.labels != nullptr) {
+                        uint64_t* labels = &listed.labels[listed.offsets[v]];
+                        std::copy_n(view.labels + view.starts[v], length, labels);
+                        sort_labeled_row(row, labels, length, labeled_arcs);
+                      } else {
+                        sort_row(row, length);
+                      }
+                      if (row[0] < 0 || row[length - 1] >= view.vertices) has_stray = true;
+                      loops_here += std::count(row, row + length, static_cast<int>(v));
+                      for (size_t i = 1; i < length; ++i) repeats |= static_cast<int>(row[i] == row[i - 1]);
+                    }
+                    loops += loops_here;
+                    if (repeats != 0) has_parallel = true;
+                  });
+  if (has_stray) fail_on_first_stray_neighbor(view);
+  listed.loops = loops;
+  listed.has_parallel_arcs = has_parallel;
+  if (std::ranges::all_of(listed.labels, [](uint64_t label) { return label == 0; })) listed.labels = {};
+  return listed;
+}
+
+void require_undirected(const Host& host, const ListedRows& listed) {
+  // If each arc to a lower vertex is mirrored, and they are half of all arcs, then the mirrors are the rest.
+  constexpr size_t kLookahead = 24;
+  const Rows& rows = listed.rows;
+  const uint64_t mirrored =
+      parallel_sum(host, rows.vertices, row_grain(rows.mean_degree()), [&](size_t vertex) {
+        const int v = static_cast<int>(vertex);
+        const size_t begin = rows.offsets[v];
+        uint64_t found = 0;
+        size_t earlier = 0;
+        for (size_t arc = begin; arc < rows.offsets[v + 1]; ++arc) {
+          if (arc + (2 * kLookahead) < rows.arcs) {
+            __builtin_prefetch(&rows.offsets[rows.targets[arc + (2 * kLookahead)]]);
+            __builtin_prefetch(&rows.targets[rows.offsets[rows.targets[arc + kLookahead]]]);
+          }
+          if (rows.targets[arc] >= v) continue;
+          earlier = arc > begin && rows.targets[arc - 1] == rows.targets[arc] ? earlier + 1 : 0;
+          if (!is_mirrored(listed, v, arc, earlier)) fail_on_first_one_way_arc(listed);
+          ++found;
+        }
+        return found;
+      });
+  if ((2 * mirrored) + listed.loops != rows.arcs) fail_on_first_one_way_arc(listed);
+}
+
+}  // namespace cellsplit

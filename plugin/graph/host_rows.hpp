@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+
+#include "common/error.hpp"
+#include "common/host_array.hpp"
+#include "common/rows.hpp"
+
+namespace cellsplit {
+
+// The arrays behind Rows in host memory.
+struct HostRows {
+  HostArray<size_t> offsets;
+  HostArray<int> targets;
+  HostArray<uint64_t> labels;  // the caller's, if any; parallel arcs ascend by label
+  HostArray<uint32_t> kinds;
+  Rows rows;
+
+  // Sizes the arrays from the degrees, and points `rows` at them.
+  void lay_out(Host& host, int vertices, const int* degrees);
+
+  [[nodiscard]] uint64_t label(size_t arc) const { return labels.empty() ? 0 : labels[arc]; }
+
+  // The end of the parallel arcs that start at `arc`, in a row that ends at `row_end`.
+  [[nodiscard]] size_t run_end(size_t arc, size_t row_end) const {
+    const int target = targets[arc];
+    while (++arc < row_end && targets[arc] == target) {
+    }
+    return arc;
+  }
+};
+
+// The rows as the caller listed them, but sorted, and what they hold.
+struct ListedRows : HostRows {
+  uint64_t loops = 0;
+  bool has_parallel_arcs = false;
+};
+
+// How many neighbors the view lists for a vertex. Fails on a negative or impossible number.
+int checked_degree(const GraphView& view, size_t v);
+
+inline int checked_neighbor(const GraphView& view, size_t v, size_t arc) {
+  const int neighbor = view.neighbors[arc];
+  if (neighbor < 0 || neighbor >= view.vertices) {
+    fail(Status::invalid_graph, "vertex ", v, " lists the neighbor ", neighbor, " (at index ", arc,
+         "), which is out of range for ", view.vertices, " vertices");
+  }
+  return neighbor;
+}
+
+// Checks and copies a view in host memory. Labels that are all zero are dropped.
+ListedRows copy_view(Host& host, const GraphView& view);
+
+// Fails, naming an arc, unless each arc has a mirror image with the same label.
+void require_undirected(const Host& host, const ListedRows& listed);
+
+}  // namespace cellsplit
