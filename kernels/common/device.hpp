@@ -32,7 +32,7 @@ struct Copy {
   size_t bytes;
 };
 
-class Refiner;
+class DeviceRefiner;
 
 // A GPU as the drivers see it.
 class Device {
@@ -47,7 +47,7 @@ class Device {
   virtual std::unique_ptr<DeviceRows> adopt_if_plain(const GraphView& view, Memory memory) = 0;
 
   // Each feature's kernels, which keep their state between calls. They must not outlive the device.
-  virtual std::unique_ptr<Refiner> make_refiner() = 0;
+  virtual std::unique_ptr<DeviceRefiner> make_refiner() = 0;
 
   // These return once the data has arrived.
   virtual void to_host(std::initializer_list<Copy> copies) = 0;

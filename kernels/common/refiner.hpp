@@ -58,12 +58,11 @@ struct RefinerState {
 // One back end's loops for round-by-round refinement. A cell is named by its start position. A round splits
 // every cell by its vertices' signatures over the active cells, and activates each fragment but the first
 // of the largest. Back ends agree on cells, their order and their activity after every round.
+//
+// A refiner that is loaded with `remember` runs one round a stint, and keeps the cell names from before it.
 class Refiner {
  public:
   virtual ~Refiner() = default;
-
-  // With `remember`, rounds run one a stint, and the refiner keeps the cell names from before the last one.
-  virtual void load(const Rows& rows, const PartitionInput& input, bool remember) = 0;
 
   // Runs rounds, and returns how many of them split a cell.
   virtual int advance(const Signatures& signatures, Stint& stint) = 0;
@@ -82,6 +81,11 @@ class Refiner {
 
   // Vertices ascend inside each cell.
   virtual void store(const PartitionOutput& output) = 0;
+};
+
+class DeviceRefiner : public Refiner {
+ public:
+  virtual void load(const DeviceRows& rows, const PartitionInput& input, bool remember) = 0;
 };
 
 }  // namespace cellsplit

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstddef>
 
+#include "common/hash.hpp"
 #include "common/host.hpp"
 
 namespace cellsplit {
@@ -73,6 +74,19 @@ uint64_t parallel_sum(const Host& host, size_t count, size_t grain, const Term& 
     uint64_t sum = 0;
     for (size_t i = begin; i < end; ++i) sum += term(i);
     total += sum;
+  });
+  return total;
+}
+
+// The sum that body(i, sum) adds up.
+template <class Body>
+Hash128 parallel_hash_sum(const Host& host, size_t count, size_t grain, const Body& body) {
+  Hash128 total;
+  parallel_ranges(host, count, grain, [&](size_t begin, size_t end, int /*worker*/) {
+    Hash128 sum;
+    for (size_t i = begin; i < end; ++i) body(i, sum);
+    __atomic_fetch_add(&total.high, sum.high, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&total.low, sum.low, __ATOMIC_RELAXED);
   });
   return total;
 }

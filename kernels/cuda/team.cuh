@@ -68,11 +68,25 @@ __device__ inline void add_warp_sum(uint64_t* total, uint64_t value) {
   if (lane() == 0 && value != 0) atomic_add(total, value);
 }
 
-// Gives each of the lanes in `peers`, which share `counter`, its own number from it with one atomic.
-__device__ inline int take_ticket(int* counter, unsigned peers) {
-  const int leader = first_lane(peers);
-  const int first = lane() == leader ? atomicAdd(counter, __popc(peers)) : 0;
-  return __shfl_sync(peers, first, leader) + __popc(peers & lanes_below());
+// A number for each lane from a counter, with one atomic for all its `peers`: those of the calling `lanes`
+// that name the same counter. The atomic is in flight until number() is called.
+struct Ticket {
+  unsigned lanes;
+  unsigned peers;
+  int first;
+
+  [[nodiscard]] __device__ int number() const {
+    return __shfl_sync(lanes, first, first_lane(peers)) + __popc(peers & lanes_below());
+  }
+};
+
+__device__ inline Ticket draw_ticket(int* counter, unsigned lanes, unsigned peers) {
+  return {lanes, peers, lane() == first_lane(peers) ? atomicAdd(counter, __popc(peers)) : 0};
+}
+
+// For lanes that all name the same counter.
+__device__ inline int take_ticket(int* counter, unsigned lanes) {
+  return draw_ticket(counter, lanes, lanes).number();
 }
 
 template <class Body>

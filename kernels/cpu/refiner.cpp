@@ -1,0 +1,136 @@
+#include "cpu/refiner.hpp"
+
+#include <algorithm>
+
+#include "cpu/parallel.hpp"
+
+namespace cellsplit {
+
+void HostRefiner::load(const Rows& rows, const PartitionInput& input, bool remember) {
+  const size_t n = rows.vertices;
+  rows_ = rows;
+  partition_.load(host_, rows.vertices, input.lab, input.ptn, active_cells_);
+  active_flags_.reset(host_, n);
+  live_flags_.reset(host_, n);
+  entries_.reset(host_, n);
+  spare_.reset(host_, n);
+  sources_.reset(host_, n);
+  weights_.reset(host_, n);
+  touched_cells_.reset(host_, (n / 2) + 1);
+  remembered_.reset(host_, remember ? n : 0);
+  std::ranges::fill(active_flags_, 0);
+  std::ranges::fill(live_flags_, 0);
+  parallel_for(host_, remembered_.size(), kLightGrain,
+               [&](size_t v) { remembered_[v] = partition_.vertices[v].cell; });
+
+  touched_cell_count_ = 0;
+  live_degree_ = static_cast<double>(rows.mean_degree()) + 1;
+  active_are_listed_ = true;
+  active_cell_count_ = partition_.cell_count;
+  active_vertices_ = rows.vertices;
+  if (input.active != nullptr) {
+    const auto is_idle = [&](int start) { return input.active[start] == 0; };
+    active_cell_count_ = std::remove_if(active_cells_.begin(), &active_cells_[active_cell_count_], is_idle) -
+                         active_cells_.begin();
+    active_vertices_ = 0;
+    for (size_t i = 0; i < active_cell_count_; ++i)
+      active_vertices_ += partition_.cells[active_cells_[i]].size;
+  }
+  if (partition_.live_vertices == 0) active_vertices_ = 0;
+}
+
+int HostRefiner::advance(const Signatures& signatures, Stint& stint) {
+  const auto work_per_vertex = static_cast<int64_t>(rows_.mean_degree() + 1);
+  int splitting_rounds = 0;
+  while (active_vertices_ > 0 && stint.admits(active_vertices_ * work_per_vertex)) {
+    const int cells_before = partition_.cell_count;
+    run_round(signatures);
+    splitting_rounds += static_cast<int>(partition_.cell_count > cells_before);
+  }
+  return splitting_rounds;
+}
+
+void HostRefiner::run_round(const Signatures& signatures) {
+  if (!remembered_.empty()) {
+    for (const TouchedCell& cell : touched_cells()) {
+      parallel_for(host_, cell.end - cell.tail, kLightGrain, [&](size_t i) {
+        const int v = partition_.lab[cell.tail + i];
+        remembered_[v] = partition_.vertices[v].cell;
+      });
+    }
+  }
+  // Listing the sources gives their exact arc count, but is wasted on a pull: ask before and after.
+  const bool pull = pull_is_cheaper(active_vertices_) || pull_is_cheaper(list_sources());
+  const Tally tally = pull ? pull_round(signatures) : push_round(signatures);
+  partition_.cell_count += tally.new_cells;
+  partition_.live_vertices -= tally.new_singletons;
+  active_vertices_ = partition_.live_vertices > 0 ? tally.active_vertices : 0;
+}
+
+bool HostRefiner::pull_is_cheaper(size_t active_arcs) const {
+  if (host_.tuning.gather != Gather::automatic) return host_.tuning.gather == Gather::pull;
+  if (active_arcs + active_vertices_ < partition_.lab.size() / 1024) return false;
+
+  // Rough nanoseconds.
+  const double n = partition_.n;
+  const double live = partition_.live_vertices;
+  const auto arcs = static_cast<double>(active_arcs);
+  const double push = (8.0 * active_vertices_) + (3 * arcs) + (25 * std::min(live, arcs * live / n));
+  const double threads = std::clamp(n / kLightGrain, 1.0, static_cast<double>(host_.threads));
+  return (2.5 * n) + (live * (12 + live_degree_)) < push * threads;
+}
+
+void HostRefiner::list_active_cells() {
+  if (active_are_listed_) return;
+  active_are_listed_ = true;
+  active_cell_count_ = parallel_scan(
+      host_, active_flags_.size(), [&](size_t p) { return active_flags_[p]; },
+      [&](size_t p, uint64_t before) {
+        if (active_flags_[p] != 0) active_cells_[before] = static_cast<int>(p);
+      });
+  std::ranges::fill(active_flags_, 0);
+}
+
+void HostRefiner::flag_active_cells() {
+  if (!active_are_listed_) return;
+  active_are_listed_ = false;
+  for (size_t i = 0; i < active_cell_count_; ++i) active_flags_[active_cells_[i]] = 1;
+}
+
+void HostRefiner::activate_all() {
+  for (int p = 0; p < partition_.n; ++p)
+    active_flags_[p] = static_cast<uint8_t>(partition_.cells[p].size > 0);
+  active_are_listed_ = false;
+  active_vertices_ = partition_.n;
+}
+
+bool HostRefiner::is_equitable() {
+  return comparer_.cells_agree(host_, rows_, partition_, nullptr, 0, partition_.n);
+}
+
+bool HostRefiner::last_round_was_exact() {
+  return std::ranges::all_of(touched_cells(), [&](const TouchedCell& cell) {
+    return comparer_.cells_agree(host_, rows_, partition_, remembered_.data(), cell.tail, cell.end);
+  });
+}
+
+Hash128 HostRefiner::quotient_sum(bool remembered) {
+  return parallel_hash_sum(host_, partition_.n, row_grain(rows_.mean_degree()), [&](size_t v, Hash128& sum) {
+    const int cell = partition_.vertices[v].cell;
+    sum.add(vertex_term(cell));
+    for (size_t arc = rows_.offsets[v]; arc < rows_.offsets[v + 1]; ++arc) {
+      const int target = rows_.targets[arc];
+      sum.add(arc_term(cell, remembered ? remembered_[target] : partition_.vertices[target].cell,
+                       rows_.kind(arc)));
+    }
+  });
+}
+
+void HostRefiner::store(const PartitionOutput& output) {
+  partition_.store(host_, output);
+  if (output.active == nullptr) return;
+  flag_active_cells();
+  std::ranges::copy(active_flags_, output.active);
+}
+
+}  // namespace cellsplit

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <span>
+
+#include "cpu/equitable.hpp"
+#include "cpu/partition.hpp"
+#include "cpu/sort.hpp"
+
+namespace cellsplit {
+
+// Refinement on the host. A round either pushes from the active cells on one thread, at a cost that follows
+// their arcs, or pulls into all live vertices on all threads. It takes host arrays only.
+class HostRefiner final : public Refiner {
+ public:
+  explicit HostRefiner(Host& host) : host_(host) {}
+
+  void load(const Rows& rows, const PartitionInput& input, bool remember);
+  int advance(const Signatures& signatures, Stint& stint) override;
+  RefinerState state() override { return {partition_.cell_count, active_vertices_}; }
+  void activate_all() override;
+  bool is_equitable() override;
+  bool last_round_was_exact() override;
+  Hash128 quotient_sum(bool remembered) override;
+  void store(const PartitionOutput& output) override;
+
+ private:
+  // A cell whose touched vertices fill [tail, end).
+  struct TouchedCell {
+    int start;
+    int tail;
+    int end;
+  };
+
+  // The row of an active vertex.
+  struct Source {
+    size_t begin;
+    int length;
+    int cell;
+  };
+
+  // What splitting some cells changed.
+  struct Tally {
+    int new_cells = 0;
+    int active_vertices = 0;
+    int new_singletons = 0;
+  };
+
+  void run_round(const Signatures& signatures);
+  [[nodiscard]] bool pull_is_cheaper(size_t active_arcs) const;
+  void list_active_cells();
+  void flag_active_cells();
+  [[nodiscard]] std::span<const TouchedCell> touched_cells() const {
+    return {touched_cells_.data(), touched_cell_count_};
+  }
+
+  // refiner_push.cpp
+  size_t list_sources();
+  Tally push_round(const Signatures& signatures);
+  size_t push_signatures(const Signatures& signatures);
+  void group_touched(const Signatures& signatures, size_t touched);
+  void clear_tail(TouchedCell cell);
+
+  // refiner_pull.cpp
+  Tally pull_round(const Signatures& signatures);
+  void pull_signatures(const Signatures& signatures);
+  void split_whole_cell(int start, bool threaded, Tally& tally);
+
+  // Cuts a cell where the keys of its sorted entries change, and calls activate(start) on each fragment but
+  // the first of the largest. The entries' vertices still have to settle.
+  template <class Activate>
+  void cut(TouchedCell cell, Tally& tally, const Activate& activate) {
+    int largest = cell.start;
+    int largest_size = 0;
+    const auto add_fragment = [&](int start, int size) {
+      partition_.cells[start].size = size;
+      ++tally.new_cells;
+      tally.new_singletons += static_cast<int>(size == 1);
+      if (size <= largest_size) return activate(start);
+      if (largest_size > 0) activate(largest);
+      largest = start;
+      largest_size = size;
+    };
+    if (cell.tail > cell.start) add_fragment(cell.start, cell.tail - cell.start);
+    for (int start = cell.tail, end = start; start < cell.end; start = end) {
+      for (const uint64_t key = entries_[start].key; end < cell.end && entries_[end].key == key; ++end)
+        entries_[end].extra = start;
+      add_fragment(start, end - start);
+    }
+    --tally.new_cells;
+    tally.active_vertices += cell.end - cell.start - largest_size;
+  }
+
+  // Moves the vertex of the entry at `p` there.
+  void settle(int p) {
+    const auto [key, v, start] = entries_[p];
+    partition_.lab[p] = v;
+    partition_.vertices[v] = {start, partition_.cells[start].size == 1 ? HostPartition::kSingleton : p};
+  }
+
+  Host& host_;
+  Rows rows_;
+  HostPartition partition_;
+  RowComparer comparer_;
+
+  // The active cells are either listed, for a push, or flagged by start position, for a pull.
+  int active_vertices_ = 0;
+  bool active_are_listed_ = true;
+  HostArray<int> active_cells_;
+  size_t active_cell_count_ = 0;
+  HostArray<uint8_t> active_flags_;  // all zero while the cells are listed
+
+  double live_degree_ = 0;    // the mean degree of the live vertices at the last pull
+  HostArray<Keyed> entries_;  // by position
+  HostArray<Keyed> spare_;    // for sorting, and for the touched vertices of a push
+  HostArray<Source> sources_;
+  HostArray<uint64_t> weights_;
+  HostArray<uint8_t> live_flags_;  // by start position; all zero between rounds
+  HostArray<TouchedCell> touched_cells_;
+  size_t touched_cell_count_ = 0;
+  HostArray<int> remembered_;  // each vertex's cell before the last round
+};
+
+}  // namespace cellsplit
