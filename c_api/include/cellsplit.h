@@ -6,6 +6,7 @@
 #include "cellsplit/context.h"
 #include "cellsplit/count.h"
 #include "cellsplit/graph.h"
+#include "cellsplit/io.h"
 #include "cellsplit/refine.h"
 
 #endif

@@ -1,0 +1,176 @@
+#include "io/graph6.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace cellsplit::io {
+namespace {
+
+constexpr std::string_view kPrefixes = ":;&+";
+
+unsigned bits_of(char c) { return static_cast<unsigned char>(c - six::kBias); }
+
+bool all_valid(std::string_view body) {
+  unsigned char all = 0;
+  for (const char c : body) all |= bits_of(c);
+  return all < 64;
+}
+
+std::string_view without_prefix(std::string_view payload) {
+  return payload.substr(!payload.empty() && bits_of(payload[0]) >= 64 &&
+                        kPrefixes.find(payload[0]) != kPrefixes.npos);
+}
+
+uint64_t take_vertex_count(std::string_view& body) {
+  size_t marks = 0;
+  while (marks < 2 && marks < body.size() && bits_of(body[marks]) == six::kLongCount) ++marks;
+  const size_t length = marks == 0 ? 1 : 3 * marks;
+  if (body.size() < marks + length) reject("the line ends inside its vertex count");
+  uint64_t count = 0;
+  for (const char c : body.substr(marks, length)) count = count << 6 | bits_of(c);
+  body.remove_prefix(marks + length);
+  return count;
+}
+
+// Calls edge(position) for each set bit of a matrix with this many bits, in ascending order.
+template <class MakeEdge>
+void decode_matrix(std::string_view body, uint64_t bits, Draft& draft, MakeEdge edge) {
+  const uint64_t length = (bits + 5) / 6;
+  if (body.size() != length) {
+    reject("a graph on ", draft.names.size(), " vertices needs ", length,
+           " characters after its vertex count, but ", "the line has ", body.size());
+  }
+  if (length > 0 && (bits_of(body.back()) & ((1U << (6 * length - bits)) - 1)) != 0) {
+    reject("the padding bits at the end of the line are not zero");
+  }
+  constexpr size_t kGroup = 10;  // characters that fit a word
+  for (size_t begin = 0; begin < length; begin += kGroup) {
+    const std::string_view group = body.substr(begin, kGroup);
+    uint64_t word = 0;
+    for (const char c : group) word = word << 6 | bits_of(c);
+    word <<= 64 - 6 * group.size();
+    draft.edges.reserve(draft.host, draft.edges.size() + 6 * kGroup);
+    Edge* out = draft.edges.end();
+    while (word != 0) {
+      const int skipped = std::countl_zero(word);
+      *out++ = edge(6 * begin + skipped);
+      word ^= uint64_t{1} << (63 - skipped);
+    }
+    draft.edges.resize(draft.host, out - draft.edges.begin());
+  }
+}
+
+void decode_graph6(std::string_view body, uint64_t n, Draft& draft) {
+  decode_matrix(body, n * (n - 1) / 2, draft,
+                [column = uint32_t{1}, start = uint64_t{0}](uint64_t at) mutable {
+                  while (at - start >= column) start += column++;
+                  return Edge{static_cast<uint32_t>(at - start), column};
+                });
+}
+
+void decode_digraph6(std::string_view body, uint64_t n, bool transposed, Draft& draft) {
+  decode_matrix(body, n * n, draft, [=, row = uint32_t{0}](uint64_t at) mutable {
+    while (at - row * n >= n) ++row;
+    const auto column = static_cast<uint32_t>(at - row * n);
+    return transposed ? Edge{column, row} : Edge{row, column};
+  });
+}
+
+// Appends to the draft's edges.
+void decode_sparse6(std::string_view body, uint64_t n, Draft& draft) {
+  const int width = n > 1 ? std::bit_width(n - 1) : 0;
+  draft.edges.reserve(draft.host, draft.edges.size() + 6 * body.size() / (width + 1) + 1);
+  Edge* out = draft.edges.end();
+  uint64_t pending = 0;
+  int held = 0;
+  uint64_t current = 0;
+  size_t at = 0;
+  while (current < n) {
+    for (; held <= width && at < body.size(); held += 6) pending = pending << 6 | bits_of(body[at++]);
+    if (held <= width) break;
+    held -= width + 1;
+    current += (pending >> (held + width)) & 1;
+    const uint64_t other = (pending >> held) & ((uint64_t{1} << width) - 1);
+    *out = {static_cast<uint32_t>(other), static_cast<uint32_t>(current)};
+    out += other <= current && current < n ? 1 : 0;
+    current = std::max(current, other);
+  }
+  // Only the padding, which is under six bits, may run past the last vertex or leave an edge unfinished.
+  if (at < body.size()) reject("an edge names a vertex beyond the ", n, " that the line declares");
+  if (held >= 6) reject("the line ends in the middle of an edge");
+  draft.edges.resize(draft.host, out - draft.edges.begin());
+}
+
+// An incremental line lists the edges that come or go.
+void decode_increment(std::string_view body, const GraphView& previous, Draft& draft) {
+  if (previous.starts == nullptr) reject("an incremental line needs an undirected graph before it");
+  for (int v = 0; v < previous.vertices; ++v) {
+    for (size_t arc = previous.starts[v]; arc < previous.starts[v + 1] && previous.neighbors[arc] <= v;
+         ++arc) {
+      draft.edges.push_back(draft.host,
+                            {static_cast<uint32_t>(previous.neighbors[arc]), static_cast<uint32_t>(v)});
+    }
+  }
+  decode_sparse6(body, previous.vertices, draft);
+  std::sort(draft.edges.begin(), draft.edges.end());
+  size_t kept = 0;
+  for (const Edge edge : draft.edges) {
+    if (kept > 0 && draft.edges[kept - 1] == edge) {
+      --kept;
+    } else {
+      draft.edges[kept++] = edge;
+    }
+  }
+  draft.edges.resize(draft.host, kept);
+}
+
+void decode_line(std::string_view payload, const GraphView& previous, Draft& draft) {
+  std::string_view body = without_prefix(payload);
+  if (!all_valid(body)) {
+    const size_t at = std::ranges::find_if(body, [](char c) { return bits_of(c) >= 64; }) - body.begin();
+    reject("graph6, sparse6 and digraph6 do not use the character ", quote(body.substr(at, 1)));
+  }
+  const char prefix = payload.front();
+  const bool follows_digraph = draft.traits.directed;
+  const bool sparse = prefix == ':' || prefix == ';';
+  const bool directed = prefix == '&' || prefix == '+';
+  draft.start(sparse ? Format::sparse6 : directed ? Format::digraph6 : Format::graph6);
+  draft.traits.entry = directed ? Entry::edge_or_arc : Entry::both_arcs;
+  draft.traits.directed = directed;
+  draft.traits.multi = sparse;
+  if (prefix == ';') return decode_increment(body, follows_digraph ? GraphView{} : previous, draft);
+
+  draft.line = payload;
+  const uint32_t n = draft.claim_vertices(take_vertex_count(body));
+  draft.names.number(n, 0);
+  if (sparse) return decode_sparse6(body, n, draft);
+  if (directed) return decode_digraph6(body, n, prefix == '+', draft);
+  decode_graph6(body, n, draft);
+}
+
+}  // namespace
+
+std::string_view graph6_payload(std::string_view line) {
+  line = trim_blanks(line);
+  while (line.starts_with('>')) {
+    if (line.starts_with(">A") || line.starts_with(">Z")) return {};
+    const std::string_view header = line.substr(0, line.find("<<") + 2);
+    if (header != ">>graph6<<" && header != ">>sparse6<<" && header != ">>digraph6<<") break;
+    line = trim_blanks(line.substr(header.size()));
+  }
+  return line;
+}
+
+bool has_graph6_characters(std::string_view payload) { return all_valid(without_prefix(payload)); }
+
+bool parse_graph6(Text& text, Draft& draft, const GraphView& previous) {
+  while (const auto line = text.next_line()) {
+    if (const std::string_view payload = graph6_payload(*line); !payload.empty()) {
+      decode_line(payload, previous, draft);
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace cellsplit::io

@@ -1,0 +1,18 @@
+// graph6, sparse6 and digraph6: one graph a line.
+#pragma once
+
+#include "common/rows.hpp"
+#include "io/draft.hpp"
+
+namespace cellsplit::io {
+
+// The graph on a line, without blanks and headers; empty for a blank line or one of nauty's log lines.
+std::string_view graph6_payload(std::string_view line);
+
+// Whether a payload has only the family's characters.
+bool has_graph6_characters(std::string_view payload);
+
+// Returns false at the end of the file. An incremental line changes `previous`, whose `starts` may be null.
+bool parse_graph6(Text& text, Draft& draft, const GraphView& previous);
+
+}  // namespace cellsplit::io

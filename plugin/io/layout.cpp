@@ -1,0 +1,208 @@
+#include "io/layout.hpp"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "io/values.hpp"
+
+namespace cellsplit::io {
+namespace {
+
+constexpr size_t kSampleRows = 200;
+constexpr size_t kMostTitleRows = 10;
+
+struct Row {
+  std::vector<std::string> fields;
+  size_t line = 0;  // counted from the start of the sample
+  bool before_gap = false;
+
+  [[nodiscard]] std::string_view operator[](size_t column) const {
+    return column < fields.size() ? std::string_view(fields[column]) : std::string_view();
+  }
+  [[nodiscard]] size_t filled() const { return fields.size() - std::ranges::count(fields, ""); }
+};
+using Rows = std::span<const Row>;
+
+std::vector<Row> sample_rows(std::string_view lines, char separator) {
+  std::vector<Row> rows;
+  Fields fields;
+  std::string unquoted;
+  for (size_t line = 1; !lines.empty() && rows.size() < kSampleRows; ++line) {
+    const std::string_view text = take_line(lines);
+    if (is_comment(trim_field(text))) continue;
+    try {
+      split_row(text, separator, fields, unquoted);
+    } catch (const Fault&) {
+      continue;  // the parser reports it with its line
+    }
+    if (!fields.empty()) rows.push_back({.fields = {fields.begin(), fields.end()}, .line = line});
+    if (fields.empty() && !rows.empty()) rows.back().before_gap = true;
+  }
+  return rows;
+}
+
+// A column name in lower case, without spaces and punctuation.
+std::string plain_name(std::string_view name) {
+  std::string plain = lower_case(name);
+  std::erase_if(plain, [](char c) { return std::string_view(" _-.:").find(c) != std::string_view::npos; });
+  return plain;
+}
+
+std::optional<size_t> find_column(const Row& row, std::initializer_list<std::string_view> words) {
+  constexpr std::array<std::string_view, 7> kSuffixes = {"", "id", "nid", "node", "nodeid", "vertex", "name"};
+  for (const std::string_view word : words) {
+    for (size_t column = 0; column < row.fields.size(); ++column) {
+      const std::string name = plain_name(row[column]);
+      if (name.starts_with(word) && std::ranges::count(kSuffixes, name.substr(word.size())) > 0)
+        return column;
+    }
+  }
+  return std::nullopt;
+}
+
+// The two columns that a row names as the ends of an edge.
+std::optional<std::pair<size_t, size_t>> named_ends(const Row& row) {
+  const auto from = find_column(row, {"source", "src", "from", "origin"});
+  const auto to = find_column(row, {"target", "dst", "dest", "destination", "to", "tgt", "trg"});
+  return from && to ? std::optional(std::pair(*from, *to)) : std::nullopt;
+}
+
+// "node1, node2" names columns, unless the vertices are called node3 and so on.
+bool numbers_its_columns(const Row& first, Rows rest) {
+  return std::ranges::any_of(
+      std::array{"node", "vertex", "id", "name", "gene", "protein"}, [&](std::string stem) {
+        const auto is = [&](size_t column, const char* suffix) {
+          return plain_name(first[column]) == stem + suffix;
+        };
+        return ((is(0, "1") && is(1, "2")) || (is(0, "a") && is(1, "b"))) &&
+               std::ranges::none_of(rest, [&](const Row& row) {
+                 return plain_name(row[0]).starts_with(stem) || plain_name(row[1]).starts_with(stem);
+               });
+      });
+}
+
+bool has_number(const Row& row) { return std::ranges::any_of(row.fields, is_number); }
+
+// Whether the rows hold only numbers in this column, and at least one.
+bool is_numeric(Rows rows, size_t column) {
+  return std::ranges::any_of(rows, [&](const Row& row) { return is_number(row[column]); }) &&
+         std::ranges::all_of(rows,
+                             [&](const Row& row) { return row[column].empty() || is_number(row[column]); });
+}
+
+// How many rows stand above the table.
+size_t count_titles(Rows rows, char separator) {
+  const auto may_be_title = [](const Row& row) {
+    return !is_number(row[0]) && (row.filled() != 2 || !is_number(row[1]) || row[0].ends_with(':'));
+  };
+  const size_t limit = std::min(kMostTitleRows, rows.size());
+  for (size_t i = 0; i < limit && !is_number(rows[i][0]); ++i) {
+    // A sentence can hold "from" and "to" as well, but is not as wide as the rows below it.
+    const bool fits =
+        i + 1 == rows.size() || separator != kBlanks || rows[i + 1].filled() == rows[i].filled();
+    const bool repeats =
+        i + 1 < rows.size() && (rows[i + 1][0] == rows[i][1] || rows[i + 1][0] == rows[i][0]);
+    const bool set_apart = i == 0 || rows[i - 1].before_gap || rows[0].filled() != rows[i].filled() ||
+                           (is_numeric(rows.subspan(i + 1), 0) && is_numeric(rows.subspan(i + 1), 1));
+    if (named_ends(rows[i]) && fits && set_apart && (i == 0 || !repeats)) return i;
+  }
+  size_t titles = 0;
+  for (; titles < limit && titles + 1 < rows.size() && may_be_title(rows[titles]); ++titles) {
+    const Row& row = rows[titles];
+    const Rows table = rows.subspan(std::min(titles + 3, rows.size() - 1));
+    const bool of_numbers = is_numeric(table, 0) && is_numeric(table, 1);
+    const bool misfits = row.fields.size() != table.front().fields.size();
+    const bool stands_out = (of_numbers && row.before_gap && !has_number(rows[titles + 1])) ||
+                            (misfits && (row.before_gap || (of_numbers && separator == kBlanks)));
+    if (row.filled() >= 2 && !stands_out) break;
+  }
+  return titles;
+}
+
+FirstRow judge_first_row(const Row& first, Rows rest) {
+  if (is_number(first[0]) || is_number(first[1])) return FirstRow::edge;
+  for (size_t column = 2; column < first.fields.size(); ++column) {
+    if (is_number(first[column]) && is_numeric(rest, column)) return FirstRow::edge;
+  }
+  if (named_ends(first) || numbers_its_columns(first, rest)) return FirstRow::header_unless_vertices;
+  for (size_t column = 0; column < first.fields.size(); ++column) {
+    if (is_numeric(rest, column) && (column < 2 || !first[column].empty()))
+      return FirstRow::header_unless_vertices;
+  }
+  return rest.empty() ? FirstRow::edge : FirstRow::edge_if_repeated;
+}
+
+void choose_named_columns(const Row& header, Layout& layout) {
+  // A data frame's index comes first, and has no name.
+  const size_t skipped = header[0].empty() && header.fields.size() > 2 ? 1 : 0;
+  std::tie(layout.from, layout.to) = named_ends(header).value_or(std::pair(skipped, skipped + 1));
+  layout.weight = find_column(header, {"weight", "label", "value"});
+  for (size_t column = std::max(layout.from, layout.to) + 1; !layout.weight && column < header.fields.size();
+       ++column) {
+    if (plain_name(header[column]) != "id") layout.weight = column;
+  }
+}
+
+// Applies the user's list of columns. Returns whether it names any by the header.
+bool choose_given_columns(const std::string& list, const Row& first, Layout& layout) {
+  Fields wanted;
+  std::string unquoted;
+  split_row(list, ',', wanted, unquoted);
+  if (wanted.size() != 2 && wanted.size() != 3) {
+    fail(Status::invalid_argument, "--columns takes two or three columns, not ", quote(list));
+  }
+  bool by_name = false;
+  const auto locate = [&](std::string_view column) -> size_t {
+    if (const auto number = to_count(column); number && *number > 0) return *number - 1;
+    by_name = true;
+    const auto found = std::ranges::find(first.fields, lower_case(column), lower_case);
+    if (found == first.fields.end()) reject("the first row has no column ", quote(column));
+    return found - first.fields.begin();
+  };
+  layout.from = locate(wanted[0]);
+  layout.to = locate(wanted[1]);
+  layout.weight = wanted.size() == 3 ? std::optional(locate(wanted[2])) : std::nullopt;
+  return by_name;
+}
+
+bool is_header(FirstRow row) { return row == FirstRow::header || row == FirstRow::header_unless_vertices; }
+
+}  // namespace
+
+Layout find_layout(Text& text, Draft& draft) {
+  const ReadOptions& options = draft.options;
+  const std::string_view sample = text.peek(kSampleBytes);
+  Layout layout{.separator = find_separator(sample)};
+  const std::vector<Row> all = sample_rows(sample, layout.separator);
+  layout.width = 3;
+  if (all.empty()) return layout;
+
+  const size_t titles = options.header == Header::absent ? 0 : count_titles(all, layout.separator);
+  const Row& first = all[titles];
+  layout.first_line = text.line() + first.line;
+  layout.first_fields = first.fields;
+  layout.width = std::max(first.fields.size(), layout.width);
+  layout.first_row = options.header == Header::present ? FirstRow::header
+                     : options.header == Header::absent
+                         ? FirstRow::edge
+                         : judge_first_row(first, Rows(all).subspan(titles + 1));
+  if (titles > 0)
+    draft.note("skipped " + counted(titles, "title row", "title rows") + ", from " + quote(all[0][0]));
+  while (titles > 0 && text.line() + 1 < layout.first_line) text.next_line();
+
+  if (!options.columns.empty()) {
+    if (choose_given_columns(options.columns, first, layout)) layout.first_row = FirstRow::header;
+    layout.width = SIZE_MAX;
+  } else if (is_header(layout.first_row)) {
+    choose_named_columns(first, layout);
+  }
+  if (is_header(layout.first_row)) {
+    while (text.line() < layout.first_line) text.next_line();
+    draft.note("line " + std::to_string(layout.first_line) + " is a header; edges join its columns " +
+               quote(first[layout.from]) + " and " + quote(first[layout.to]));
+  }
+  return layout;
+}
+
+}  // namespace cellsplit::io

@@ -1,0 +1,78 @@
+#include "io/text.hpp"
+
+#include <algorithm>
+
+namespace cellsplit::io {
+namespace {
+
+constexpr size_t kSmallestRead = size_t{64} << 10;
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+}  // namespace
+
+Text::Text(Host& host, const Watch& watch, std::string name, std::unique_ptr<Source> source)
+    : host_(host), watch_(watch), name_(std::move(name)), source_(std::move(source)) {}
+
+std::string_view Text::peek(size_t bytes) {
+  if (lines_end_ - begin_ < bytes) fill(bytes);
+  const std::string_view lines(buffer_.begin() + begin_, lines_end_ - begin_);
+  return bytes < lines.size() ? lines.substr(0, lines.find('\n', bytes - 1) + 1) : lines;
+}
+
+void Text::fail_at(size_t line, const std::string& cause, Status status) const {
+  fail(status, name_, ":", std::max<size_t>(line, 1), ": ", cause);
+}
+
+void Text::fill(size_t bytes) {
+  if (exhausted_) return;
+  if (begin_ > 0) {
+    std::memmove(buffer_.begin(), buffer_.begin() + begin_, buffer_.size() - begin_);
+    buffer_.resize(host_, buffer_.size() - begin_);
+    lines_end_ -= std::exchange(begin_, 0);
+  }
+  try {
+    if (!std::exchange(started_, true)) start();
+    while (!exhausted_ && lines_end_ < bytes) read_more(bytes - std::min(bytes, buffer_.size()));
+  } catch (const Fault& fault) {
+    fail_at(line_ + 1 + std::count(buffer_.begin(), buffer_.end(), '\n'), fault.what());
+  }
+}
+
+void Text::start() {
+  source_ = decode(std::move(source_));
+  if (source_->starts_with(kByteOrderMark)) {
+    char mark[kByteOrderMark.size()];
+    source_->read(mark, sizeof mark);
+  }
+}
+
+void Text::read_more(size_t wanted) {
+  watch_.poll("reading", fraction());
+  const size_t old_size = buffer_.size();
+  const size_t room = wanted + kSmallestRead;
+  buffer_.reserve(host_, old_size + room + kSlack);
+  buffer_.resize(host_, old_size + source_->read(buffer_.end(), room));
+  exhausted_ = buffer_.size() == old_size;
+
+  const std::string_view fresh(buffer_.begin() + old_size, buffer_.size() - old_size);
+  if (line_ == 0 && lines_end_ == 0 && !returns_end_lines_) {
+    if (fresh.substr(0, fresh.find('\n')).find('\0') != std::string_view::npos) {
+      reject(
+          "this is binary data, not a graph in a known format; unpack zip and tar archives, and save "
+          "spreadsheets as CSV");
+    }
+    // The first line end tells whether the file ends its lines with '\r' alone, as some spreadsheets do.
+    const size_t after = fresh.find_first_not_of('\r', fresh.find('\r'));
+    returns_end_lines_ = after != std::string_view::npos && fresh.find('\n') > after;
+  }
+  if (returns_end_lines_) std::replace(buffer_.begin() + old_size, buffer_.end(), '\r', '\n');
+
+  if (const size_t last = fresh.rfind('\n'); last != std::string_view::npos) lines_end_ = old_size + last + 1;
+  if (exhausted_ && lines_end_ < buffer_.size()) {
+    buffer_.push_back(host_, '\n');
+    lines_end_ = buffer_.size();
+  }
+  std::memset(buffer_.end(), 0, kSlack - 1);
+}
+
+}  // namespace cellsplit::io
