@@ -1,0 +1,74 @@
+#include "output.hpp"
+
+#include <filesystem>
+
+#include "progress.hpp"
+
+namespace cellsplit::command {
+namespace {
+
+const char* uncompressed(const std::string& path) {
+  for (const char* suffix : {".gz", ".bz2", ".xz", ".zst"}) {
+    if (path.ends_with(suffix))
+      throw Failure("cannot compress " + path + "; write to - and pipe that into a compressor");
+  }
+  return path.c_str();
+}
+
+const char* temporary_path(const cellsplit_output* output) {
+  const char* path = nullptr;
+  check(cellsplit_output_temporary_path(output, &path));
+  return path;
+}
+
+// A spreadsheet runs a field that begins like a formula, even in quotes.
+bool looks_like_formula(std::string_view text) {
+  if (text.empty() || std::string_view("=+-@\t\r").find(text.front()) == std::string_view::npos) return false;
+  return text.front() != '-' || text.find_first_not_of("0123456789.", 1) != std::string_view::npos;
+}
+
+}  // namespace
+
+Output::Output(const std::string& path)
+    : output_(cellsplit_output_init, uncompressed(path)), temporary_(temporary_path(output_)) {}
+
+Output& Output::operator<<(std::string_view text) {
+  check(cellsplit_output_write(output_, text.data(), text.size()));
+  return *this;
+}
+
+Output& Output::operator<<(Csv field) {
+  const bool formula = looks_like_formula(field.text);
+  if (!formula && field.text.find_first_of(",;|\"\t\r\n#%/`") == std::string_view::npos)
+    return *this << field.text;
+  std::string quoted = formula ? "\"'" : "\"";
+  for (const char c : field.text) quoted.append(c == '"' ? 2 : 1, c);
+  return *this << quoted << '"';
+}
+
+void Output::write_graph(const cellsplit_graph_view& view, cellsplit_format format) {
+  check(cellsplit_output_graph(output_, &view, format));
+}
+
+void Output::flush() {
+  Progress::erase();
+  check(cellsplit_output_flush(output_));
+}
+
+void Output::commit() {
+  Progress::erase();
+  check(cellsplit_output_commit(output_));
+}
+
+void require_distinct(const std::string& output, const std::string& other) {
+  if (output.empty() || other.empty() || output == "-" || other == "-") return;
+  std::error_code missing;
+  const auto kind = std::filesystem::status(output, missing).type();
+  if (missing ? output == other
+              : kind == std::filesystem::file_type::regular &&
+                    std::filesystem::equivalent(output, other, missing)) {
+    throw Failure("writing " + output + " would overwrite " + other + ", which this run also uses");
+  }
+}
+
+}  // namespace cellsplit::command

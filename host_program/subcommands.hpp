@@ -1,0 +1,12 @@
+// Each subcommand has a file of its own, and a line here and in main.cpp.
+#pragma once
+
+#include "arguments.hpp"
+
+namespace cellsplit::command {
+
+Subcommand info_subcommand();
+Subcommand count_subcommand();
+Subcommand refine_subcommand();
+
+}  // namespace cellsplit::command
