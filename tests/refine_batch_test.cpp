@@ -27,7 +27,8 @@ TEST_CASE("a batch refines like the disjoint union", "[refine][batch][sanitize]"
                                          family("tree", 30)};
   on_every_backend([&](const Backend& backend) {
     const Context context = backend.context();
-    for (const std::vector<TestGraph>& graphs : {simple, graphs_of_every_kind(false), graphs_of_every_kind(true)}) {
+    for (const std::vector<TestGraph>& graphs :
+         {simple, graphs_of_every_kind(false), graphs_of_every_kind(true)}) {
       const TestGraph whole = disjoint_union(graphs);
       const auto history = weisfeiler_leman(whole);
       std::vector<cellsplit_graph_view> views = views_of(graphs);

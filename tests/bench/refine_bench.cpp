@@ -5,6 +5,7 @@
 
 #include "bench/bench.hpp"
 #include "support/families.hpp"
+#include "support/graph_file.hpp"
 #include "support/handles.hpp"
 #include "support/paths.hpp"
 
@@ -117,6 +118,11 @@ void run_family(Bench& bench, const std::string& name, int size, const std::vect
   run_rows(bench, name + " " + short_count(size), [&] { return family(name, size, bench.seed()); }, rows);
 }
 
+std::optional<TestGraph> florida_roads() {
+  const auto path = public_graph("networks/road-FLA.gr.xz");
+  return path ? std::optional(read_simple_graph(*path)) : std::nullopt;
+}
+
 void run_refine(Bench& bench) {
   const Row one_thread = {kOneThread, {1, 2}};
   const Row threaded = {kSixteenThreads, {6, 12}};
@@ -125,6 +131,7 @@ void run_refine(Bench& bench) {
   for (const char* name : {"skewed", "road", "tree"}) {
     run_family(bench, name, kMillion, {{kCuda, {150, 500}}, one_thread, threaded});
   }
+  run_rows(bench, "road-FLA", florida_roads, {{kCuda, {75, 300}}, {kOneThread}});
   run_family(bench, "grid", kMillion, {{kCuda, {15, 50}}, one_thread});
   run_family(bench, "path", kMillion, {{kCuda, {1, 2}}, one_thread});
   for (const char* name : {"cubic", "cliques"}) run_family(bench, name, kMillion, {one_thread});
