@@ -73,7 +73,8 @@ void Context::require_bytes(const void* array, size_t bytes, Memory memory, cons
     fail(Status::invalid_argument, name,
          " is tagged as host memory, but the host cannot read it; is it device memory?");
   }
-  readable_pages_[page_of(array) % readable_pages_.size()] = page_of(array);
+  auto& [newer, older] = readable_pages_[page_of(array) % readable_pages_.size()];
+  older = std::exchange(newer, page_of(array));
 }
 
 }  // namespace cellsplit

@@ -40,8 +40,8 @@ class Context {
   template <class T>
   void require_array(const T* array, size_t count, Memory memory, const char* name) {
     const uintptr_t page = page_of(array);
-    const bool known =
-        memory == Memory::host && array != nullptr && readable_pages_[page % readable_pages_.size()] == page;
+    const auto& [newer, older] = readable_pages_[page % readable_pages_.size()];
+    const bool known = memory == Memory::host && array != nullptr && (newer == page || older == page);
     if (count > 0 && !known) require_bytes(array, count * sizeof(T), memory, name);
   }
 
@@ -72,7 +72,9 @@ class Context {
   Host host_;
   std::unique_ptr<Device> device_;
   std::vector<std::pair<std::type_index, std::shared_ptr<void>>> workspaces_;  // freed before the device
-  std::array<uintptr_t, 251> readable_pages_{};  // spares tiny calls a system call for each array
+  // Spares tiny calls a system call for each array. A slot holds two pages, so two arrays cannot evict each
+  // other.
+  std::array<std::pair<uintptr_t, uintptr_t>, 128> readable_pages_{};
   bool device_is_absent_ = false;
   double seconds_passed_up_ = 0;
   double startup_seconds_ = 0;

@@ -32,6 +32,7 @@ struct Copy {
   size_t bytes;
 };
 
+class DeviceCounter;
 class DeviceRefiner;
 
 // A GPU as the drivers see it.
@@ -47,6 +48,7 @@ class Device {
   virtual std::unique_ptr<DeviceRows> adopt_if_plain(const GraphView& view, Memory memory) = 0;
 
   // Each feature's kernels, which keep their state between calls. They must not outlive the device.
+  virtual std::unique_ptr<DeviceCounter> make_counter() = 0;
   virtual std::unique_ptr<DeviceRefiner> make_refiner() = 0;
 
   // These return once the data has arrived.

@@ -75,6 +75,7 @@ class CudaDevice final : public Device {
 
   std::unique_ptr<DeviceRows> upload(const Rows& rows) override;
   std::unique_ptr<DeviceRows> adopt_if_plain(const GraphView& view, Memory memory) override;
+  std::unique_ptr<DeviceCounter> make_counter() override;
   std::unique_ptr<DeviceRefiner> make_refiner() override;
   void to_host(std::initializer_list<Copy> copies) override;
   void to_device(std::initializer_list<Copy> copies) override;

@@ -50,6 +50,12 @@ void running_sum(CudaDevice& device, Temporary& temporary, int* items, int count
          "summing");
 }
 
+void running_wide_sum(CudaDevice& device, Temporary& temporary, unsigned long long* items, int count) {
+  finish(device, temporary,
+         cub::DeviceScan::InclusiveSum(temporary.bytes, temporary.size, items, items, count, device.stream()),
+         "summing");
+}
+
 void running_max(CudaDevice& device, Temporary& temporary, int* items, int count) {
   finish(device, temporary,
          cub::DeviceScan::InclusiveScan(temporary.bytes, temporary.size, items, items, ::cuda::maximum<>{},

@@ -26,6 +26,7 @@ void sort_pairs(CudaDevice& device, Temporary& temporary, SortBuffer& keys, Sort
 
 // Inclusive scans, in place.
 void running_sum(CudaDevice& device, Temporary& temporary, int* items, int count);
+void running_wide_sum(CudaDevice& device, Temporary& temporary, unsigned long long* items, int count);
 void running_max(CudaDevice& device, Temporary& temporary, int* items, int count);
 
 }  // namespace cellsplit

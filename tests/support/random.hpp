@@ -11,15 +11,16 @@ namespace cellsplit::test {
 // SplitMix64. Each (seed, stream) is a sequence of its own, so parallel loops take one stream an item.
 class Random {
  public:
-  explicit Random(uint64_t seed, uint64_t stream = 0) : state_(scramble(scramble(seed + kStep) + stream)) {}
+  explicit constexpr Random(uint64_t seed, uint64_t stream = 0)
+      : state_(scramble(scramble(seed + kStep) + stream)) {}
 
-  uint64_t next() { return scramble(state_ += kStep); }
+  constexpr uint64_t next() { return scramble(state_ += kStep); }
 
   // Uniform in [0, bound).
   int below(int bound) { return static_cast<int>((next() >> 32) * static_cast<uint64_t>(bound) >> 32); }
 
   // Uniform in [0, 1).
-  double unit() { return static_cast<double>(next() >> 11) * 0x1p-53; }
+  constexpr double unit() { return static_cast<double>(next() >> 11) * 0x1p-53; }
 
   bool chance(double probability) { return unit() < probability; }
 
@@ -33,7 +34,7 @@ class Random {
  private:
   static constexpr uint64_t kStep = 0x9e3779b97f4a7c15;
 
-  static uint64_t scramble(uint64_t x) {
+  static constexpr uint64_t scramble(uint64_t x) {
     x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
     x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
     return x ^ (x >> 31);

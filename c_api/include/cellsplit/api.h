@@ -1,0 +1,60 @@
+/* Every call in one table, so that a program that uses dlopen resolves a single symbol:
+ *
+ *     const cellsplit_api* api = get_api(CELLSPLIT_API_VERSION);
+ *     api->context_init(&context, NULL);
+ */
+#ifndef CELLSPLIT_API_H
+#define CELLSPLIT_API_H
+
+#include "../cellsplit.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The calls without their prefix. The order is part of the ABI, so a new call goes at the end. */
+/* clang-format off */
+#define CELLSPLIT_CALLS(CALL) \
+  CALL(version) \
+  CALL(last_error) \
+  CALL(hash_text) \
+  CALL(context_init) \
+  CALL(context_free) \
+  CALL(context_start_device) \
+  CALL(context_counters) \
+  CALL(context_tune) \
+  CALL(built_with_cuda) \
+  CALL(device_count) \
+  CALL(device_describe) \
+  CALL(graph_init) \
+  CALL(graph_free) \
+  CALL(graph_describe) \
+  CALL(count_neighbors) \
+  CALL(count_dense) \
+  CALL(count_sparse) \
+  CALL(refine) \
+  CALL(refine_batch) \
+  CALL(is_equitable) \
+  CALL(quotient_init) \
+  CALL(quotient_free) \
+  CALL(quotient_get) \
+  /* end of the calls */
+/* clang-format on */
+
+#define CELLSPLIT_API_FIELD(name) __typeof__(cellsplit_##name)* name;
+typedef struct cellsplit_api {
+  CELLSPLIT_CALLS(CELLSPLIT_API_FIELD)
+} cellsplit_api;
+#undef CELLSPLIT_API_FIELD
+
+/* The table only grows, so the number of calls in it is its version. */
+enum { CELLSPLIT_API_VERSION = sizeof(cellsplit_api) / sizeof(void (*)(void)) };
+
+/* Returns NULL if the library is older than `version`. The table lasts as long as the process. */
+CELLSPLIT_EXPORT const cellsplit_api* cellsplit_get_api(int version);
+typedef const cellsplit_api* (*cellsplit_get_api_function)(int version);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
