@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "graph/batch.hpp"
 #include "handles.hpp"
 #include "refine/refine.hpp"
 
@@ -77,7 +78,7 @@ cellsplit_status cellsplit_refine_batch(cellsplit_context* context, const cellsp
     const auto* next = reinterpret_cast<const char*>(views);
     for (size_t i = 0; i < count; ++i, next += views->size)
       parts.push_back(read_view(reinterpret_cast<const cellsplit_graph_view*>(next)));
-    Graph all(owner, {disjoint_union(*owner, parts).view});
+    Graph all = disjoint_union(owner, parts);
     owner->require_array(cells, all.vertices(), read_memory(given.memory), "cells");
     refine_and_report(all, nullptr, nullptr, given, watch, stats);
   });

@@ -48,8 +48,13 @@ class Signatures {
 
   [[nodiscard]] CELLSPLIT_SHARED uint64_t cell_weight(uint32_t cell) const { return mix(salt_ + cell) | 1; }
   [[nodiscard]] CELLSPLIT_SHARED uint64_t kind_factor(uint32_t kind) const { return mix(~salt_ + kind) | 1; }
-  [[nodiscard]] CELLSPLIT_SHARED uint64_t arc_weight(uint64_t weight, const Rows& rows, size_t arc) const {
+
+  // What an arc adds to its own vertex, given the weight of its target's cell; and the other way around.
+  [[nodiscard]] CELLSPLIT_SHARED uint64_t pulled(uint64_t weight, const Rows& rows, size_t arc) const {
     return rows.kinds != nullptr ? weight * kind_factor(rows.kinds[arc]) : weight;
+  }
+  [[nodiscard]] CELLSPLIT_SHARED uint64_t pushed(uint64_t weight, const Rows& rows, size_t arc) const {
+    return rows.kinds != nullptr ? weight * kind_factor(reverse_kind(rows.kinds[arc])) : weight;
   }
 
   // What a touched vertex is sorted by. Untouched vertices have the key 0, and so come first.

@@ -22,6 +22,14 @@ struct GraphView {
   const uint64_t* colors = nullptr;
 };
 
+// An arc's kind has a class in its high bits. If the arc and its reverse differ, bit 1 is set and bit 0 tells
+// them apart.
+constexpr uint32_t make_kind(uint32_t kind_class, bool is_one_way, bool is_reverse) {
+  return (kind_class << 2) | (is_one_way ? 2 + static_cast<uint32_t>(is_reverse) : 0);
+}
+constexpr uint32_t reverse_kind(uint32_t kind) { return kind ^ ((kind >> 1) & 1); }
+constexpr size_t kMostKindClasses = size_t{1} << 30;
+
 // Checked adjacency without gaps, in host or device memory. Each row ascends.
 struct Rows {
   int vertices = 0;
@@ -30,7 +38,7 @@ struct Rows {
   const size_t* offsets = nullptr;  // vertices + 1 of them
   const int* targets = nullptr;
   const uint32_t* kinds = nullptr;  // one for each arc, or null when all arcs are alike
-  uint32_t kind_count = 1;
+  uint32_t kind_count = 1;          // how many different kinds occur
 
   [[nodiscard]] CELLSPLIT_SHARED int degree(size_t v) const {
     return static_cast<int>(offsets[v + 1] - offsets[v]);

@@ -42,7 +42,8 @@ void HostRefiner::load(const Rows& rows, const PartitionInput& input, bool remem
 int HostRefiner::advance(const Signatures& signatures, Stint& stint) {
   const auto work_per_vertex = static_cast<int64_t>(rows_.mean_degree() + 1);
   int splitting_rounds = 0;
-  while (active_vertices_ > 0 && stint.admits(active_vertices_ * work_per_vertex)) {
+  while (active_vertices_ > 0 &&
+         stint.admits(degrees_suffice() ? partition_.n / 4 : active_vertices_ * work_per_vertex)) {
     const int cells_before = partition_.cell_count;
     run_round(signatures);
     splitting_rounds += static_cast<int>(partition_.cell_count > cells_before);
@@ -60,8 +61,10 @@ void HostRefiner::run_round(const Signatures& signatures) {
     }
   }
   // Listing the sources gives their exact arc count, but is wasted on a pull: ask before and after.
-  const bool pull = pull_is_cheaper(active_vertices_) || pull_is_cheaper(list_sources());
-  const Tally tally = pull ? pull_round(signatures) : push_round(signatures);
+  const Tally tally = degrees_suffice() ? degree_round(signatures)
+                      : pull_is_cheaper(active_vertices_) || pull_is_cheaper(list_sources())
+                          ? pull_round(signatures)
+                          : push_round(signatures);
   partition_.cell_count += tally.new_cells;
   partition_.live_vertices -= tally.new_singletons;
   active_vertices_ = partition_.live_vertices > 0 ? tally.active_vertices : 0;
@@ -69,7 +72,8 @@ void HostRefiner::run_round(const Signatures& signatures) {
 
 bool HostRefiner::pull_is_cheaper(size_t active_arcs) const {
   if (host_.tuning.gather != Gather::automatic) return host_.tuning.gather == Gather::pull;
-  if (active_arcs + active_vertices_ < partition_.lab.size() / 1024) return false;
+  constexpr size_t kAlwaysPush = 32;
+  if (active_arcs + active_vertices_ < kAlwaysPush) return false;
 
   // Rough nanoseconds.
   const double n = partition_.n;
@@ -78,6 +82,11 @@ bool HostRefiner::pull_is_cheaper(size_t active_arcs) const {
   const double push = (8.0 * active_vertices_) + (3 * arcs) + (25 * std::min(live, arcs * live / n));
   const double threads = std::clamp(n / kLightGrain, 1.0, static_cast<double>(host_.threads));
   return (2.5 * n) + (live * (12 + live_degree_)) < push * threads;
+}
+
+void HostRefiner::touch_everything() {
+  touched_cells_[0] = {0, 0, partition_.n};
+  touched_cell_count_ = 1;
 }
 
 void HostRefiner::list_active_cells() {

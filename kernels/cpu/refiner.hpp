@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 #include "cpu/equitable.hpp"
 #include "cpu/partition.hpp"
@@ -38,6 +39,11 @@ class HostRefiner final : public Refiner {
     int cell;
   };
 
+  struct DegreeClass {
+    int next;  // first how many vertices have the degree, then where the next of them goes
+    int cell;
+  };
+
   // What splitting some cells changed.
   struct Tally {
     int new_cells = 0;
@@ -47,6 +53,8 @@ class HostRefiner final : public Refiner {
 
   void run_round(const Signatures& signatures);
   [[nodiscard]] bool pull_is_cheaper(size_t active_arcs) const;
+  [[nodiscard]] bool degrees_suffice() const { return partition_.cell_count == 1 && rows_.kinds == nullptr; }
+  void touch_everything();
   void list_active_cells();
   void flag_active_cells();
   [[nodiscard]] std::span<const TouchedCell> touched_cells() const {
@@ -65,29 +73,48 @@ class HostRefiner final : public Refiner {
   void pull_signatures(const Signatures& signatures);
   void split_whole_cell(int start, bool threaded, Tally& tally);
 
-  // Cuts a cell where the keys of its sorted entries change, and calls activate(start) on each fragment but
-  // the first of the largest. The entries' vertices still have to settle.
+  // refiner_degrees.cpp
+  Tally degree_round(const Signatures& signatures);
+
+  // Replaces one cell by fragments, given in order, and calls activate(start) on each but the first of the
+  // largest.
   template <class Activate>
-  void cut(TouchedCell cell, Tally& tally, const Activate& activate) {
-    int largest = cell.start;
-    int largest_size = 0;
-    const auto add_fragment = [&](int start, int size) {
-      partition_.cells[start].size = size;
-      ++tally.new_cells;
-      tally.new_singletons += static_cast<int>(size == 1);
-      if (size <= largest_size) return activate(start);
-      if (largest_size > 0) activate(largest);
-      largest = start;
-      largest_size = size;
-    };
-    if (cell.tail > cell.start) add_fragment(cell.start, cell.tail - cell.start);
+  class Cutter {
+   public:
+    Cutter(HostPartition& partition, Tally& tally, Activate activate)
+        : cells_(partition.cells.data()), tally_(tally), activate_(activate) {}
+
+    void add_fragment(int start, int size) {
+      cells_[start].size = size;
+      tally_.new_singletons += static_cast<int>(size == 1);
+      if (size > largest_size_) {
+        std::swap(start, largest_);
+        std::swap(size, largest_size_);
+      }
+      if (size == 0) return;
+      ++tally_.new_cells;
+      tally_.active_vertices += size;
+      activate_(start);
+    }
+
+   private:
+    HostPartition::Cell* cells_;
+    Tally& tally_;
+    Activate activate_;
+    int largest_ = 0;
+    int largest_size_ = 0;
+  };
+
+  // Cuts a cell where the keys of its sorted entries change. The entries' vertices still have to settle.
+  template <class Activate>
+  void cut(TouchedCell cell, Tally& tally, Activate activate) {
+    Cutter cutter(partition_, tally, activate);
+    if (cell.tail > cell.start) cutter.add_fragment(cell.start, cell.tail - cell.start);
     for (int start = cell.tail, end = start; start < cell.end; start = end) {
       for (const uint64_t key = entries_[start].key; end < cell.end && entries_[end].key == key; ++end)
         entries_[end].extra = start;
-      add_fragment(start, end - start);
+      cutter.add_fragment(start, end - start);
     }
-    --tally.new_cells;
-    tally.active_vertices += cell.end - cell.start - largest_size;
   }
 
   // Moves the vertex of the entry at `p` there.
@@ -114,6 +141,7 @@ class HostRefiner final : public Refiner {
   HostArray<Keyed> spare_;    // for sorting, and for the touched vertices of a push
   HostArray<Source> sources_;
   HostArray<uint64_t> weights_;
+  HostArray<DegreeClass> by_degree_;
   HostArray<uint8_t> live_flags_;  // by start position; all zero between rounds
   HostArray<TouchedCell> touched_cells_;
   size_t touched_cell_count_ = 0;

@@ -13,7 +13,7 @@ uint64_t pulled_key(const Rows& rows, const uint64_t* weights, const Signatures&
   uint64_t touched = 0;
   for (size_t arc = rows.offsets[v], end = rows.offsets[v + 1]; arc < end; ++arc) {
     const uint64_t weight = weights[rows.targets[arc]];
-    signature += signatures.arc_weight(weight, rows, arc);
+    signature += signatures.pulled(weight, rows, arc);
     touched |= weight;
   }
   return touched != 0 ? signatures.key(signature) : 0;
@@ -25,23 +25,18 @@ uint64_t pulled_key(const Rows& rows, const uint64_t* weights, const Signatures&
 void HostRefiner::pull_signatures(const Signatures& signatures) {
   const Rows rows = rows_;
   const HostPartition::Vertex* vertices = partition_.vertices.data();
-  const bool degrees_suffice = partition_.cell_count == 1 && rows.kinds == nullptr;
-  const uint64_t first_weight = signatures.cell_weight(0);
-  if (!degrees_suffice) {
-    parallel_for(host_, partition_.n, kLightGrain, [&](size_t v) {
-      const int cell = vertices[v].cell;
-      weights_[v] = signatures.cell_weight(cell) * active_flags_[cell];
-    });
-  }
+  parallel_for(host_, partition_.n, kLightGrain, [&](size_t v) {
+    const int cell = vertices[v].cell;
+    weights_[v] = signatures.cell_weight(cell) * active_flags_[cell];
+  });
 
   const bool misses_cache = partition_.n > 1 << 16;
-  const size_t grain =
-      degrees_suffice ? kLightGrain : row_grain(rows.mean_degree() * partition_.live_vertices / partition_.n);
+  const size_t grain = row_grain(rows.mean_degree() * partition_.live_vertices / partition_.n);
   const uint64_t live_arcs = parallel_sum(host_, partition_.n, grain, [&](size_t v) {
     // Short rows end in mispredicted branches, which would keep the next rows' loads from starting.
     constexpr size_t kAhead = 12;
     constexpr size_t kShortRow = 32;
-    if (misses_cache && !degrees_suffice && v + kAhead < weights_.size() && vertices[v + kAhead].place >= 0) {
+    if (misses_cache && v + kAhead < weights_.size() && vertices[v + kAhead].place >= 0) {
       __builtin_prefetch(&entries_[vertices[v + kAhead].place], 1);
       for (size_t arc = rows.offsets[v + kAhead],
                   end = std::min(rows.offsets[v + kAhead + 1], arc + kShortRow);
@@ -51,13 +46,9 @@ void HostRefiner::pull_signatures(const Signatures& signatures) {
     }
     const auto [cell, place] = vertices[v];
     if (place == HostPartition::kSingleton) return 0;
-    const int degree = rows.degree(v);
-    const uint64_t key = !degrees_suffice ? pulled_key(rows, weights_.data(), signatures, v)
-                         : degree > 0     ? signatures.key(degree * first_weight)
-                                          : 0;
-    entries_[place] = {key, static_cast<int>(v)};
+    entries_[place] = {pulled_key(rows, weights_.data(), signatures, v), static_cast<int>(v)};
     if (place == cell) live_flags_[cell] = 1;
-    return degree;
+    return rows.degree(v);
   });
   live_degree_ = static_cast<double>(live_arcs) / partition_.live_vertices;
 }
@@ -106,8 +97,7 @@ HostRefiner::Tally HostRefiner::pull_round(const Signatures& signatures) {
   });
   for (size_t i = 0; i < giant_count; ++i) split_whole_cell(giants[i], true, total);
 
-  touched_cells_[0] = {0, 0, partition_.n};
-  touched_cell_count_ = 1;
+  touch_everything();
   return total;
 }
 

@@ -55,7 +55,7 @@ size_t HostRefiner::push_signatures(const Signatures& signatures) {
       const int v = rows.targets[arc];
       int& place = vertices[v].place;
       if (place == HostPartition::kSingleton) continue;
-      const uint64_t weight = signatures.arc_weight(cell_weight, rows, arc);
+      const uint64_t weight = signatures.pushed(cell_weight, rows, arc);
       if (place < 0) {
         touched[flip_touched(place)].key += weight;
         continue;

@@ -104,7 +104,7 @@ class Round {
         share.for_each_arc(
             rows, [&](int v) { return p_.places[v]; },
             [&](size_t arc, int v, int place) {
-              if (place != kSingleton) touch(v, signatures_.arc_weight(weight, rows, arc), place >= 0);
+              if (place != kSingleton) touch(v, signatures_.pushed(weight, rows, arc), place >= 0);
             });
       });
     };
@@ -138,7 +138,7 @@ class Round {
           rows_, [&](int v) { return p_.names[v]; },
           [&](size_t arc, int /*v*/, int name) {
             if (name >= 0) return;
-            sum += signatures_.arc_weight(signatures_.cell_weight(name & ~kFlag), rows_, arc);
+            sum += signatures_.pulled(signatures_.cell_weight(name & ~kFlag), rows_, arc);
             any = true;
           });
       const unsigned found = __ballot_sync(kFullWarp, any);

@@ -1,6 +1,7 @@
 #include "graph/folding.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <climits>
 
 #include "cpu/parallel.hpp"
@@ -114,7 +115,10 @@ FoldedRows fold(Host& host, const ListedRows& listed, bool directed) {
   parallel_for(host, n, grain, [&](size_t v) {
     size_t arc = folded.offsets[v];
     merge_row(listed, bundles, incoming, static_cast<int>(v), [&](int neighbor, uint64_t pair) {
-      if (has_kinds) folded.kinds[arc] = pairs.rank(pair);
+      if (has_kinds) {
+        const uint64_t reverse = std::rotl(pair, 32);
+        folded.kinds[arc] = make_kind(pairs.rank(std::min(pair, reverse)), pair != reverse, reverse < pair);
+      }
       folded.targets[arc++] = neighbor;
     });
   });

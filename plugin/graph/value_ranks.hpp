@@ -29,8 +29,8 @@ class ValueRanks {
     seen_ = {};
     std::sort(values_.begin(), values_.end());
     values_.erase(std::unique(values_.begin(), values_.end()), values_.end());
-    if (values_.size() > INT32_MAX)
-      fail(Status::limit_exceeded, "the graph has over ", INT32_MAX, " kinds of arc");
+    if (values_.size() > kMostKindClasses)
+      fail(Status::limit_exceeded, "the graph has over ", kMostKindClasses, " kinds of arc");
   }
 
   [[nodiscard]] const std::vector<uint64_t>& values() const { return values_; }

@@ -1,11 +1,8 @@
 #include "graph/view_copy.hpp"
 
 #include <algorithm>
-#include <climits>
-#include <vector>
 
 #include "common/error.hpp"
-#include "cpu/parallel.hpp"
 #include "graph/host_rows.hpp"
 
 namespace cellsplit {
@@ -22,33 +19,6 @@ void download(Context& context, HostArray<T>& to, const T* from, size_t count, c
   context.require_array(from, count, Memory::device, name);
   to.reset(context.host(), count);
   context.device().to_host({{to.data(), from, count * sizeof(T)}});
-}
-
-template <class Body>
-void naming_the_graph(size_t index, const Body& body) {
-  try {
-    body();
-  } catch (const Error& error) {
-    fail(error.status(), "graph ", index, " of the batch: ", error.what());
-  }
-}
-
-struct Placement {
-  size_t first_vertex = 0;
-  size_t first_arc = 0;
-};
-
-void append(const GraphView& part, Placement at, ViewCopy& all) {
-  size_t arc = at.first_arc;
-  for (int v = 0; v < part.vertices; ++v) {
-    const int degree = checked_degree(part, v);
-    all.starts[at.first_vertex + v] = arc;
-    if (!all.colors.empty()) all.colors[at.first_vertex + v] = part.colors != nullptr ? part.colors[v] : 0;
-    for (size_t from = part.starts[v], end = from + degree; from < end; ++from, ++arc) {
-      all.neighbors[arc] = checked_neighbor(part, v, from) + static_cast<int>(at.first_vertex);
-      if (!all.labels.empty()) all.labels[arc] = part.labels != nullptr ? part.labels[from] : 0;
-    }
-  }
 }
 
 }  // namespace
@@ -98,43 +68,6 @@ ViewCopy download_view(Context& context, const GraphView& on_device) {
   }
   copy.seal(on_device.vertices, on_device.directed);
   return copy;
-}
-
-ViewCopy disjoint_union(Context& context, std::span<const TaggedView> parts) {
-  std::vector<ViewCopy> downloads;
-  std::vector<GraphView> views;
-  std::vector<Placement> placements(1);
-  for (size_t i = 0; i < parts.size(); ++i) {
-    naming_the_graph(i, [&] {
-      require_arrays(context, parts[i]);
-      const bool on_device = parts[i].memory == Memory::device;
-      const GraphView& view = views.emplace_back(
-          on_device ? downloads.emplace_back(download_view(context, parts[i].view)).view : parts[i].view);
-      if (view.directed != views[0].directed)
-        fail(Status::invalid_graph, "a batch is all directed or all undirected");
-      Placement next = placements.back();
-      next.first_vertex += view.vertices;
-      for (int v = 0; v < view.vertices; ++v) next.first_arc += checked_degree(view, v);
-      placements.push_back(next);
-    });
-  }
-  const auto [vertices, arcs] = placements.back();
-  if (vertices > INT_MAX)
-    fail(Status::limit_exceeded, "the batch has ", vertices, " vertices; the limit is ", INT_MAX);
-
-  Host& host = context.host();
-  ViewCopy all;
-  all.starts.reset(host, vertices + 1);
-  all.starts[vertices] = arcs;
-  all.neighbors.reset(host, arcs);
-  if (std::ranges::any_of(views, [](const GraphView& view) { return view.labels != nullptr; }))
-    all.labels.reset(host, arcs);
-  if (std::ranges::any_of(views, [](const GraphView& view) { return view.colors != nullptr; }))
-    all.colors.reset(host, vertices);
-  parallel_for(host, views.size(), row_grain((vertices + arcs) / (views.size() + 1)),
-               [&](size_t i) { naming_the_graph(i, [&] { append(views[i], placements[i], all); }); });
-  all.seal(static_cast<int>(vertices), !views.empty() && views[0].directed);
-  return all;
 }
 
 }  // namespace cellsplit

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "common/host_array.hpp"
 #include "context.hpp"
 
@@ -29,8 +27,5 @@ struct ViewCopy {
 };
 
 ViewCopy download_view(Context& context, const GraphView& on_device);
-
-// The graphs side by side, their vertices numbered in order.
-ViewCopy disjoint_union(Context& context, std::span<const TaggedView> parts);
 
 }  // namespace cellsplit

@@ -49,13 +49,12 @@ void RefineEngine::store(const PartitionOutput& output) {
       {{output.lab, copy.lab, bytes}, {output.ptn, copy.ptn, bytes}, {output.cells, copy.cells, bytes}});
 }
 
-bool RefineEngine::is_equitable() {
+bool RefineEngine::is_plainly_equitable() const {
   const Rows& shape = graph_->shape();
   const int cells = current_->state().cells;
-  if (cells == shape.vertices) return true;
-  if (cells == 1 && shape.kind_count == 1)
-    return shape.arcs == static_cast<size_t>(shape.max_degree) * shape.vertices;
-  return current_->is_equitable();
+  const bool is_regular =
+      shape.kind_count == 1 && shape.arcs == static_cast<size_t>(shape.max_degree) * shape.vertices;
+  return cells == shape.vertices || (cells == 1 && is_regular);
 }
 
 PartitionInput RefineEngine::in_host_memory(const PartitionInput& input, int vertices) {

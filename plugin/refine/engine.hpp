@@ -16,8 +16,9 @@ class RefineEngine {
   void move_to_other_side();
   void store(const PartitionOutput& output);
 
-  // Like the refiner's, but skips the check where the answer is plain.
-  bool is_equitable();
+  // Whether the cell count and the degrees alone show it.
+  [[nodiscard]] bool is_plainly_equitable() const;
+  bool is_equitable() { return is_plainly_equitable() || current_->is_equitable(); }
 
   [[nodiscard]] bool is_on_device() const { return current_ != &on_host_; }
   [[nodiscard]] Refiner& refiner() const { return *current_; }

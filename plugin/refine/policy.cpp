@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kNanosecond = 1e-9;
 constexpr double kDeviceCallSeconds = 250e-6;
-constexpr double kDeviceRoundSeconds = 8e-6;  // however little it does
+constexpr double kDeviceRoundSeconds = 15e-6;  // however little it does
 constexpr double kHostSecondsPerWork = 10e-9;
 
 double host_speedup(const Graph& graph) {
@@ -23,6 +23,12 @@ double seconds_saved_on_device(const Graph& graph) {
   const auto arcs = static_cast<double>(graph.shape().arcs);
   const double on_host = ((70 * n) + (1.5 * arcs)) * kNanosecond / host_speedup(graph);
   return on_host - kDeviceCallSeconds - ((n + (0.02 * arcs)) * kNanosecond);
+}
+
+bool should_start_on_host(const Graph& graph) {
+  constexpr int kSmallGraph = 40000;
+  return graph.context().backend() == Backend::automatic && graph.vertices() < kSmallGraph &&
+         graph.is_on_host();
 }
 
 Stint stint_before_moving(const Graph& graph, bool on_device) {

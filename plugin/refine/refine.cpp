@@ -47,6 +47,7 @@ class Run {
   // A collision can only merge cells, so one check at the end proves the result.
   void run_until_equitable() {
     load(false);
+    if (engine_.is_plainly_equitable()) return;
     for (;; ++result_.collisions) {
       const Signatures signatures(result_.collisions, tuning_.signature_bits);
       while (is_active()) advance(signatures, kRoundsPerStint);
@@ -73,7 +74,7 @@ class Run {
   }
 
   void load(bool remember) {
-    engine_.load(graph_, start_, may_use_device_, remember);
+    engine_.load(graph_, start_, may_use_device_ && !should_start_on_host(graph_), remember);
     result_.rounds = result_.device_rounds = 0;
     begin_stay();
   }

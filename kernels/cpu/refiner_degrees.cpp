@@ -1,0 +1,53 @@
+// The first round of most runs. With one cell and one kind of arc a signature depends on the degree alone, so
+// a counting sort does the whole round.
+
+#include <algorithm>
+
+#include "cpu/refiner.hpp"
+
+namespace cellsplit {
+
+HostRefiner::Tally HostRefiner::degree_round(const Signatures& signatures) {
+  const Rows rows = rows_;
+  const int n = partition_.n;
+
+  by_degree_.reset(host_, size_t{1} + rows.max_degree);
+  std::ranges::fill(by_degree_, DegreeClass{});
+  size_t classes = 0;
+  for (int v = 0; v < n; ++v) {
+    const int degree = rows.degree(v);
+    if (by_degree_[degree].next++ > 0) continue;
+    entries_[classes++] = {degree > 0 ? signatures.key(degree * signatures.cell_weight(0)) : 0, v, degree};
+  }
+  sort_by_key(entries_.data(), spare_.data(), classes);
+
+  Tally tally;
+  size_t active_count = 0;
+  Cutter cutter(partition_, tally, [&](int start) { active_cells_[active_count++] = start; });
+  int start = 0;
+  int end = 0;
+  for (size_t i = 0; i < classes; ++i) {
+    DegreeClass& each = by_degree_[entries_[i].extra];
+    end += std::exchange(each, {end, start}).next;
+    if (i + 1 < classes && entries_[i + 1].key == entries_[i].key) continue;
+    cutter.add_fragment(start, end - start);
+    start = end;
+  }
+  std::ranges::fill(active_flags_, 0);
+  active_are_listed_ = true;
+  active_cell_count_ = active_count;
+
+  for (int v = 0; v < n; ++v) {
+    DegreeClass& mine = by_degree_[rows.degree(v)];
+    partition_.lab[mine.next] = v;
+    partition_.vertices[v] = {mine.cell, mine.next++};
+  }
+  for (start = 0; start < n; start += partition_.cells[start].size) {
+    if (partition_.cells[start].size == 1)
+      partition_.vertices[partition_.lab[start]].place = HostPartition::kSingleton;
+  }
+  touch_everything();
+  return tally;
+}
+
+}  // namespace cellsplit
