@@ -45,5 +45,4 @@ if(CELLSPLIT_CUDA)
   endif()
 endif()
 
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PkgConfig REQUIRED)

@@ -6,9 +6,11 @@ else()
 endif()
 
 find_package(Boost CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
 
 add_library(cellsplit_kernels STATIC ${sources} ${device_sources})
 target_include_directories(cellsplit_kernels PUBLIC .)
-target_link_libraries(cellsplit_kernels PUBLIC OpenMP::OpenMP_CXX PRIVATE Boost::headers)
+target_link_libraries(cellsplit_kernels PRIVATE Boost::headers TBB::tbb)
 target_compile_options(cellsplit_kernels PRIVATE
-  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--extended-lambda;-lineinfo;-Xcompiler=${OpenMP_CXX_FLAGS}>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--extended-lambda;-lineinfo>"
+  $<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>)

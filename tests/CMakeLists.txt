@@ -1,3 +1,4 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 # Tests and benchmarks see the public C API only.
 find_package(Catch2 REQUIRED)
 pkg_check_modules(NAUTY REQUIRED nauty)

@@ -1,24 +1,24 @@
 #include "cpu/parallel.hpp"
 
-#include <omp.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <cstring>
-#include <exception>
 
 namespace cellsplit {
 
-int default_thread_count() { return omp_get_max_threads(); }
+int default_thread_count() { return tbb::info::default_concurrency(); }
 
-void run_on_workers(const Host& host, void (*task)(const void* state, int worker), const void* state) {
-  std::exception_ptr failure;
-  std::atomic_flag failed;
-#pragma omp parallel num_threads(host.threads) default(none) shared(task, state, failure, failed)
-  try {
-    task(state, omp_get_thread_num());
-  } catch (...) {
-    if (!failed.test_and_set()) failure = std::current_exception();
-  }
-  if (failure) std::rethrow_exception(failure);
+// oneTBB rather than OpenMP, whose barriers wait for every thread: on a busy machine each loop then lasts a
+// scheduler's time slice. Here the caller does the work that nobody else has started.
+void run_on_workers(int workers, void (*task)(const void* state, int worker), const void* state) {
+  tbb::this_task_arena::isolate([&] {
+    tbb::task_group_context apart_from_the_caller(tbb::task_group_context::isolated);
+    tbb::parallel_for(
+        0, workers, [&](int worker) { task(state, worker); }, tbb::simple_partitioner(),
+        apart_from_the_caller);
+  });
 }
 
 void parallel_copy(const Host& host, void* to, const void* from, size_t bytes) {

@@ -11,8 +11,8 @@ namespace cellsplit {
 
 int default_thread_count();
 
-// Calls task(state, worker) on each of the host's threads, and rethrows the first exception.
-void run_on_workers(const Host& host, void (*task)(const void* state, int worker), const void* state);
+// Calls task(state, worker) for each worker, perhaps one after the other, and rethrows the first exception.
+void run_on_workers(int workers, void (*task)(const void* state, int worker), const void* state);
 
 // How many items a thread takes at once.
 inline size_t grain_of(const Host& host, size_t usual) {
@@ -35,7 +35,8 @@ void parallel_ranges(const Host& host, size_t count, size_t grain, const Body& b
     }
   };
   run_on_workers(
-      host, [](const void* state, int worker) { (*static_cast<decltype(&drain)>(state))(worker); }, &drain);
+      static_cast<int>(std::min<size_t>(host.threads, (count + grain - 1) / grain)),
+      [](const void* state, int worker) { (*static_cast<decltype(&drain)>(state))(worker); }, &drain);
 }
 
 // For loops that do a few nanoseconds of work an item.

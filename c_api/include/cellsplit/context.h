@@ -21,7 +21,7 @@ enum {
 typedef struct cellsplit_context_options {
   size_t size;
   cellsplit_backend backend;
-  int threads;  /* at most 1,024; 0 is OpenMP's default */
+  int threads;  /* at most 1,024; 0 is one for each core that the process may use */
   int device;   /* CUDA device number */
   void* stream; /* a cudaStream_t on that device; NULL makes one that waits for the default stream */
   size_t device_memory_limit; /* bytes; 0 is no limit */
