@@ -13,19 +13,21 @@ struct CountOptions {
   InputOptions input;
 };
 
-// Splits a list at commas. Quotes protect a comma, and a doubled quote inside them stands for one.
+// Splits a list like a row of CSV.
 void add_names(std::string_view list, std::vector<std::string>& names) {
   names.emplace_back();
   bool quoted = false;
-  for (size_t i = 0; i < list.size(); ++i) {
-    if (list[i] == '"' && (quoted || names.back().empty())) {
-      quoted = !quoted || (i + 1 < list.size() && list[i + 1] == '"');
-      if (quoted && !names.back().empty()) names.back() += list[++i];
-    } else if (list[i] == ',' && !quoted) {
+  char previous = ',';
+  for (const char c : list) {
+    if (c == '"') {
+      if (!quoted && previous == '"') names.back() += c;
+      quoted = !quoted;
+    } else if (c == ',' && !quoted) {
       names.emplace_back();
-    } else if (list[i] != ' ' || !names.back().empty()) {
-      names.back() += list[i];
+    } else if (c != ' ' || !names.back().empty()) {
+      names.back() += c;
     }
+    previous = c;
   }
 }
 

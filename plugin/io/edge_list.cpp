@@ -175,6 +175,28 @@ void check_first_row(const Layout& layout, const Text& text, const Draft& draft)
                                       " are column names or the first edge; give --header or --no-header");
 }
 
+// Some lists begin with "vertices edges", or with the "rows columns entries" of a matrix.
+void check_size_row(const Layout& layout, const Text& text, Draft& draft) {
+  constexpr uint64_t kFewestEdges = 3;  // below that, such a row is mostly chance
+  const std::vector<std::string>& first = layout.first_fields;
+  if (draft.options.header != Header::automatic || layout.first_row != FirstRow::edge || first.size() > 3 ||
+      draft.edges.size() <= kFewestEdges || to_count(first.back()) != draft.edges.size() - 1) {
+    return;
+  }
+  const Edge sizes = draft.edges[0];
+  if (sizes.from >= kTextName || (first.size() == 3 && sizes.from != sizes.to) ||
+      std::any_of(draft.edges.begin() + 1, draft.edges.end(),
+                  [&](Edge edge) { return std::max(edge.from, edge.to) > sizes.from; })) {
+    return;
+  }
+  if (first.size() == 2 && sizes.to <= sizes.from) {
+    return draft.note("the first row was read as an edge; if it counts vertices and edges, give --header");
+  }
+  text.fail_at(
+      layout.first_line,
+      "this row may give the graph's size or its first edge; give --header, --no-header or --format mtx");
+}
+
 // Names are text, so a slip in a numeric file makes a new vertex. These notes point at such slips.
 void note_odd_names(const Text& text, Draft& draft, size_t doubtful_comments) {
   const NameTable& texts = draft.names.texts();
@@ -211,6 +233,11 @@ void parse_edge_list(Text& text, Draft& draft) {
   if (preamble.edges && draft.edges.size() < *preamble.edges) {
     draft.expect_entries(*preamble.edges, "; if that is meant, correct the count in the comment");
   }
+  if (scanner.doubtful_comments > 0) {
+    draft.note("skipped " + counted(scanner.doubtful_comments, "row that begins", "rows that begin") +
+               " like a comment; put a name that begins with # or % in quotes");
+  }
+  if (!preamble.konect && !preamble.edges) check_size_row(layout, text, draft);
   if (preamble.bipartite) {
     draft.names.adopt_sides(draft.host, draft.edges, 'L', 'R');
     draft.note("the graph is bipartite, so its vertices are L1, L2, ... and R1, R2, ...");

@@ -50,7 +50,8 @@ Matrix parse_header(Text& text, Draft& draft) {
   while (const auto line = text.next_line()) {
     Words words(*line);
     if (words.front() == '%') {
-      if (!matrix.values && lower_case(words.next()).ends_with("%matrixmarket")) parse_banner(words, matrix);
+      const bool is_banner = lower_case(words.next()).find("%matrixmarket") != std::string::npos;
+      if (is_banner && !matrix.values) parse_banner(words, matrix);
     } else if (!words.empty()) {
       if (!matrix.values) draft.note("the file has no banner, so it was read as a general matrix");
       parse_size(words, matrix, draft);

@@ -1,12 +1,30 @@
 #include "io/text.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace cellsplit::io {
 namespace {
 
 constexpr size_t kSmallestRead = size_t{64} << 10;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+// Old Macs and some spreadsheets end lines with '\r' alone. Those before a '\n' are left as blanks.
+void convert_lone_returns(std::span<char> bytes, bool ends_file) {
+  if (std::string_view(bytes.data(), bytes.size()).find('\r') == std::string_view::npos) return;
+  char lone = ends_file ? 1 : 0;
+  for (size_t i = 1; i < bytes.size(); ++i)
+    lone |= static_cast<char>((bytes[i - 1] == '\r') & (bytes[i] != '\n'));
+  if (lone == 0) return;
+  bool may_precede_newline = !ends_file;
+  for (size_t i = bytes.size(); i-- > 0;) {
+    if (bytes[i] != '\r') {
+      may_precede_newline = bytes[i] == '\n';
+    } else if (!may_precede_newline) {
+      bytes[i] = '\n';
+    }
+  }
+}
 
 }  // namespace
 
@@ -49,25 +67,22 @@ void Text::start() {
 void Text::read_more(size_t wanted) {
   watch_.poll("reading", fraction());
   const size_t old_size = buffer_.size();
-  const size_t room = wanted + kSmallestRead;
+  const size_t room = wanted + std::max(kSmallestRead, (old_size - lines_end_) / 4);
   buffer_.reserve(host_, old_size + room + kSlack);
   buffer_.resize(host_, old_size + source_->read(buffer_.end(), room));
   exhausted_ = buffer_.size() == old_size;
 
-  const std::string_view fresh(buffer_.begin() + old_size, buffer_.size() - old_size);
-  if (line_ == 0 && lines_end_ == 0 && !returns_end_lines_) {
-    if (fresh.substr(0, fresh.find('\n')).find('\0') != std::string_view::npos) {
-      reject(
-          "this is binary data, not a graph in a known format; unpack zip and tar archives, and save "
-          "spreadsheets as CSV");
-    }
-    // The first line end tells whether the file ends its lines with '\r' alone, as some spreadsheets do.
-    const size_t after = fresh.find_first_not_of('\r', fresh.find('\r'));
-    returns_end_lines_ = after != std::string_view::npos && fresh.find('\n') > after;
-  }
-  if (returns_end_lines_) std::replace(buffer_.begin() + old_size, buffer_.end(), '\r', '\n');
+  // A '\r' at the end of the last read has waited for the byte after it.
+  size_t checked = old_size;
+  while (checked > lines_end_ && buffer_[checked - 1] == '\r') --checked;
+  convert_lone_returns({buffer_.begin() + checked, buffer_.end()}, exhausted_);
 
-  if (const size_t last = fresh.rfind('\n'); last != std::string_view::npos) lines_end_ = old_size + last + 1;
+  const std::string_view fresh(buffer_.begin() + checked, buffer_.size() - checked);
+  if (line_ == 0 && lines_end_ == 0 &&
+      fresh.substr(0, fresh.find('\n')).find('\0') != std::string_view::npos) {
+    reject("this is binary data, not a graph; unpack zip and tar archives, and save spreadsheets as CSV");
+  }
+  if (const size_t last = fresh.rfind('\n'); last != std::string_view::npos) lines_end_ = checked + last + 1;
   if (exhausted_ && lines_end_ < buffer_.size()) {
     buffer_.push_back(host_, '\n');
     lines_end_ = buffer_.size();

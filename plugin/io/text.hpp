@@ -80,7 +80,6 @@ class Text {
   size_t line_ = 0;
   bool started_ = false;
   bool exhausted_ = false;
-  bool returns_end_lines_ = false;
 };
 
 }  // namespace cellsplit::io
