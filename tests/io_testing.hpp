@@ -46,7 +46,10 @@ inline cellsplit_status read_graphs(cellsplit_reader* reader, std::vector<ReadGr
   for (auto record = sized<cellsplit_record>();;) {
     const cellsplit_status status = cellsplit_reader_next(reader, nullptr, &record);
     if (status != CELLSPLIT_OK || record.view == nullptr) return status;
-    ReadGraph read{.graph = from_view(*record.view), .format = record.format, .edges = record.edges, .notes = record.notes};
+    ReadGraph read{.graph = from_view(*record.view),
+                   .format = record.format,
+                   .edges = record.edges,
+                   .notes = record.notes};
     if (record.text != nullptr) read.text.assign(record.text, record.text_size);
     for (int v = 0; v < read.graph.vertices; ++v) {
       const char* name = nullptr;
@@ -57,15 +60,16 @@ inline cellsplit_status read_graphs(cellsplit_reader* reader, std::vector<ReadGr
   }
 }
 
-inline Reader open_text(cellsplit_context* context, std::string_view text, cellsplit_read_options options = {},
-                        const char* name = "input") {
+inline Reader open_text(cellsplit_context* context, std::string_view text,
+                        cellsplit_read_options options = {}, const char* name = "input") {
   options.size = sizeof options;
   Reader reader;
   ok(cellsplit_reader_init_memory(reader.out(), context, name, text.data(), text.size(), &options));
   return reader;
 }
 
-inline Reader open_path(cellsplit_context* context, const std::filesystem::path& path, cellsplit_read_options options = {}) {
+inline Reader open_path(cellsplit_context* context, const std::filesystem::path& path,
+                        cellsplit_read_options options = {}) {
   options.size = sizeof options;
   Reader reader;
   ok(cellsplit_reader_init(reader.out(), context, path.c_str(), &options));
@@ -78,9 +82,11 @@ inline std::vector<ReadGraph> read_all(const Reader& reader) {
   return graphs;
 }
 
-inline ReadGraph read_one(std::string_view text, const cellsplit_read_options& options = {}, const char* name = "input") {
+inline ReadGraph read_one(std::string_view text, const cellsplit_read_options& options = {},
+                          const char* name = "input") {
   std::vector<ReadGraph> graphs = read_all(open_text(make_context(CELLSPLIT_CPU, 1), text, options, name));
-  if (graphs.size() != 1) throw std::runtime_error("the text holds " + std::to_string(graphs.size()) + " graphs");
+  if (graphs.size() != 1)
+    throw std::runtime_error("the text holds " + std::to_string(graphs.size()) + " graphs");
   return std::move(graphs[0]);
 }
 
@@ -151,7 +157,8 @@ class ScratchFolder {
   // The names of its files in order, with spaces between them.
   [[nodiscard]] std::string listing() const {
     std::vector<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(path_)) names.push_back(entry.path().filename());
+    for (const auto& entry : std::filesystem::directory_iterator(path_))
+      names.push_back(entry.path().filename());
     std::ranges::sort(names);
     std::string all;
     for (const std::string& name : names) all += (all.empty() ? "" : " ") + name;

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <numeric>
+
+#include "cpu/sort.hpp"
 
 namespace cellsplit::io {
 namespace {
@@ -14,27 +15,8 @@ constexpr size_t kCachedEdges = size_t{1} << 16;
 int target_of(int item) { return item; }
 int target_of(const LabeledTarget& item) { return item.target; }
 
-// Places each item by counting the smaller ones, which vectorizes and never mispredicts.
-template <int Width>
-void sort_by_rank(int* row, size_t size) {
-  int items[Width];
-  int ranks[Width] = {};
-  for (size_t i = 0; i < Width; ++i) items[i] = row[std::min(i, size - 1)];
-  for (int j = 0; j < static_cast<int>(size); ++j) {
-    for (int i = 0; i < Width; ++i)
-      ranks[i] += static_cast<int>(items[j] - static_cast<int>(j < i) < items[i]);
-  }
-  for (size_t i = 0; i < size; ++i) row[ranks[i]] = items[i];
-}
-
-void sort_row(int* row, size_t size) {
-  if (size <= 8) return sort_by_rank<8>(row, size);
-  if (size <= 20) return sort_by_rank<20>(row, size);
-  if (size <= 48) return sort_by_rank<48>(row, size);
-  boost::sort::pdqsort_branchless(row, row + size);
-}
-
-void sort_row(LabeledTarget* row, size_t size) { std::sort(row, row + size); }
+void sort_items(int* row, size_t size) { sort_row(row, size); }
+void sort_items(LabeledTarget* row, size_t size) { std::sort(row, row + size); }
 
 // Item is what a row holds: int or LabeledTarget.
 template <class Item>
@@ -51,12 +33,27 @@ class Builder {
       items_.reset(host_, 2 * draft_.edges.size());
       fill_rows(0, vertices_, items_.data(),
                 [&](const auto& visit) { for_each_arc(0, draft_.edges.size(), visit); });
-      starts_[vertices_] = tidy_rows(0, vertices_, items_.data(), items_.data(), tally);
+      if (fills_tidy_rows()) {
+        std::copy_backward(starts_, starts_ + vertices_, starts_ + vertices_ + 1);
+        starts_[0] = 0;
+      } else {
+        starts_[vertices_] = tidy_rows(0, vertices_, items_.data(), items_.data(), tally);
+      }
     }
     return tally;
   }
 
  private:
+  // Edges in the order of graph6 and sparse6, without loops and repeats, leave nothing to sort or merge.
+  [[nodiscard]] bool fills_tidy_rows() const {
+    uint64_t previous = 0;
+    for (const auto [from, to] : draft_.edges) {
+      const uint64_t key = uint64_t{to} << 32 | from;
+      if (from >= to || key <= std::exchange(previous, key)) return false;
+    }
+    return true;
+  }
+
   template <class Visit>
   void for_each_arc(size_t begin, size_t end, const Visit& visit) const {
     const Edge* edges = draft_.edges.begin();
@@ -91,7 +88,7 @@ class Builder {
     size_t begin = 0;
     for (size_t row = first; row < last; ++row) {
       const size_t end = std::exchange(starts_[row], kept);
-      if (!std::is_sorted(in + begin, in + end)) sort_row(in + begin, end - begin);
+      sort_items(in + begin, end - begin);
       const auto self = static_cast<int>(row);
       for (const size_t row_start = kept; begin < end; ++begin) {
         const Item item = in[begin];
@@ -128,9 +125,7 @@ class Builder {
     const int shift = shift_;
     std::vector<size_t> places(parts * bands_);
     const auto for_each_part = [&](const auto& visit) {
-      // Twice as many indices as parts, because parallel_for leaves two items to one thread.
-      parallel_for(host_, 2 * parts, 1, [&](size_t part) {
-        if (part >= parts) return;
+      parallel_for(host_, parts, 1, [&](size_t part) {
         size_t* const place = &places[part * bands_];
         for_each_arc(edges * part / parts, edges * (part + 1) / parts,
                      [&](uint32_t row, const Item& item) { visit(place[row >> shift], row, item); });

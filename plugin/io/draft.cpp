@@ -13,14 +13,15 @@ void Draft::start(Format format) {
   line = {};
 }
 
-void Draft::apply_directive(Words comment) {
-  if (comment.next() != "cellsplit:") return;
+bool Draft::apply_directive(Words comment) {
+  if (comment.next() != "cellsplit:") return false;
   while (!comment.empty()) {
     const std::string_view word = comment.next();
     traits.directed |= word == "directed";
     traits.multi |= word == "multi";
     traits.labeled |= word == "edge-labels";
   }
+  return true;
 }
 
 uint32_t Draft::claim_vertices(uint64_t count) const {

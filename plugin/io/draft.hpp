@@ -51,8 +51,8 @@ struct Draft {
 
   void start(Format format);
 
-  // Applies the words after "cellsplit" in a comment that our writers left.
-  void apply_directive(Words comment);
+  // Applies a comment that our writers left, and returns whether it is one.
+  bool apply_directive(Words comment);
 
   // Rejects a header that claims more vertices than the limit, and returns the count.
   [[nodiscard]] uint32_t claim_vertices(uint64_t count) const;

@@ -9,6 +9,7 @@ namespace {
 
 // What the comments at the top say, beyond the draft's traits.
 struct Preamble {
+  bool ours = false;
   bool konect = false;
   bool bipartite = false;
   std::optional<uint64_t> edges;
@@ -46,7 +47,7 @@ Preamble read_preamble(Text& text, Draft& draft) {
     const std::string_view line = trim_field(take_line(next));
     if (!line.empty() && !is_comment(line)) break;
     if (line.starts_with('#')) {
-      draft.apply_directive(Words(line.substr(1)));
+      preamble.ours |= draft.apply_directive(Words(line.substr(1)));
       read_snap_comment(Words(line.substr(1)), preamble, draft.traits);
     } else if (line.starts_with('%')) {
       read_konect_comment(Words(line.substr(1)), preamble, draft.traits);
@@ -160,12 +161,13 @@ void check_first_row(const Layout& layout, const Text& text, const Draft& draft)
   if (layout.first_row == FirstRow::header_unless_vertices) {
     in_doubt = vertex_in(layout.from) || vertex_in(layout.to);
   } else if (layout.first_row == FirstRow::edge_if_repeated && draft.edges.size() > 0) {
+    // A copy of the whole row proves nothing, because joined files repeat their header.
     const Edge first = draft.edges[0];
-    in_doubt =
-        first.from != first.to && std::none_of(draft.edges.begin() + 1, draft.edges.end(), [&](Edge edge) {
-          return edge.from == first.from || edge.from == first.to || edge.to == first.from ||
-                 edge.to == first.to;
-        });
+    const auto differs = [&](Edge edge) { return edge != first; };
+    const auto meets = [&](Edge edge) {
+      return differs(edge) && (edge.from == first.from || edge.from == first.to || edge.to == first.from || edge.to == first.to);
+    };
+    in_doubt = first.from != first.to && std::ranges::none_of(draft.edges, meets) && std::ranges::any_of(draft.edges, differs);
   }
   if (!in_doubt) return;
   const auto field = [&](size_t column) {
@@ -237,7 +239,7 @@ void parse_edge_list(Text& text, Draft& draft) {
     draft.note("skipped " + counted(scanner.doubtful_comments, "row that begins", "rows that begin") +
                " like a comment; put a name that begins with # or % in quotes");
   }
-  if (!preamble.konect && !preamble.edges) check_size_row(layout, text, draft);
+  if (!preamble.konect && !preamble.edges && !preamble.ours) check_size_row(layout, text, draft);
   if (preamble.bipartite) {
     draft.names.adopt_sides(draft.host, draft.edges, 'L', 'R');
     draft.note("the graph is bipartite, so its vertices are L1, L2, ... and R1, R2, ...");

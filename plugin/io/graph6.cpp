@@ -10,6 +10,18 @@ constexpr std::string_view kPrefixes = ":;&+";
 
 unsigned bits_of(char c) { return static_cast<unsigned char>(c - six::kBias); }
 
+constexpr size_t kLoadedBits = 48;
+
+// The bits of the eight characters at `at`, in a line of a Text, from the top of the word down.
+uint64_t load_bits(const char* at) {
+  uint64_t word = 0;
+  std::memcpy(&word, at, sizeof word);
+  word = ((__builtin_bswap64(word) & 0x7f7f7f7f7f7f7f7f) + 0x0101010101010101) & 0x3f3f3f3f3f3f3f3f;
+  word = (word & 0x003f003f003f003f) | (word & 0x3f003f003f003f00) >> 2;
+  word = (word & 0x00000fff00000fff) | (word & 0x0fff00000fff0000) >> 4;
+  return (word & 0xffffff) << 16 | word >> 32 << 40;
+}
+
 bool all_valid(std::string_view body) {
   unsigned char all = 0;
   for (const char c : body) all |= bits_of(c);
@@ -43,17 +55,13 @@ void decode_matrix(std::string_view body, uint64_t bits, Draft& draft, MakeEdge 
   if (length > 0 && (bits_of(body.back()) & ((1U << (6 * length - bits)) - 1)) != 0) {
     reject("the padding bits at the end of the line are not zero");
   }
-  constexpr size_t kGroup = 10;  // characters that fit a word
-  for (size_t begin = 0; begin < length; begin += kGroup) {
-    const std::string_view group = body.substr(begin, kGroup);
-    uint64_t word = 0;
-    for (const char c : group) word = word << 6 | bits_of(c);
-    word <<= 64 - 6 * group.size();
-    draft.edges.reserve(draft.host, draft.edges.size() + 6 * kGroup);
+  for (uint64_t begin = 0; begin < bits; begin += kLoadedBits) {
+    uint64_t word = load_bits(body.data() + begin / 6) & ~(UINT64_MAX >> std::min(kLoadedBits, bits - begin));
+    draft.edges.reserve(draft.host, draft.edges.size() + kLoadedBits);
     Edge* out = draft.edges.end();
     while (word != 0) {
       const int skipped = std::countl_zero(word);
-      *out++ = edge(6 * begin + skipped);
+      *out++ = edge(begin + skipped);
       word ^= uint64_t{1} << (63 - skipped);
     }
     draft.edges.resize(draft.host, out - draft.edges.begin());
@@ -76,28 +84,32 @@ void decode_digraph6(std::string_view body, uint64_t n, bool transposed, Draft& 
   });
 }
 
-// Appends to the draft's edges.
+// Appends to the draft's edges. The line is a series of steps: a bit that advances the current vertex, then
+// a vertex, which is either a neighbor of the current one or the next current one.
 void decode_sparse6(std::string_view body, uint64_t n, Draft& draft) {
   const int width = n > 1 ? std::bit_width(n - 1) : 0;
-  draft.edges.reserve(draft.host, draft.edges.size() + 6 * body.size() / (width + 1) + 1);
+  const size_t step = width + 1;
+  const size_t bits = 6 * body.size();
+  draft.edges.reserve(draft.host, draft.edges.size() + (bits >> (std::bit_width(step) - 1)) + 1);
   Edge* out = draft.edges.end();
-  uint64_t pending = 0;
-  int held = 0;
   uint64_t current = 0;
   size_t at = 0;
-  while (current < n) {
-    for (; held <= width && at < body.size(); held += 6) pending = pending << 6 | bits_of(body[at++]);
-    if (held <= width) break;
-    held -= width + 1;
-    current += (pending >> (held + width)) & 1;
-    const uint64_t other = (pending >> held) & ((uint64_t{1} << width) - 1);
-    *out = {static_cast<uint32_t>(other), static_cast<uint32_t>(current)};
-    out += other <= current && current < n ? 1 : 0;
-    current = std::max(current, other);
+  while (at + step <= bits && current < n) {
+    uint64_t word = load_bits(body.data() + at / 6) << at % 6;
+    for (const size_t end = std::min(bits, at + kLoadedBits - 5); at + step <= end && current < n;
+         at += step) {
+      current += word >> 63;
+      const uint64_t other = (word & INT64_MAX) >> (63 - width);
+      word <<= step;
+      *out = {static_cast<uint32_t>(other), static_cast<uint32_t>(current)};
+      out += static_cast<int>(other <= current) & static_cast<int>(current < n);
+      current = std::max(current, other);
+    }
   }
-  // Only the padding, which is under six bits, may run past the last vertex or leave an edge unfinished.
-  if (at < body.size()) reject("an edge names a vertex beyond the ", n, " that the line declares");
-  if (held >= 6) reject("the line ends in the middle of an edge");
+  // Only the padding, which is under six bits, may run past the last vertex or leave a step unfinished.
+  if (bits - at >= 6 && current >= n)
+    reject("an edge names a vertex beyond the ", n, " that the line declares");
+  if (bits - at >= 6) reject("the line ends in the middle of an edge");
   draft.edges.resize(draft.host, out - draft.edges.begin());
 }
 

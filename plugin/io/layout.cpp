@@ -121,11 +121,12 @@ size_t count_titles(Rows rows, char separator) {
 }
 
 FirstRow judge_first_row(const Row& first, Rows rest) {
-  if (is_number(first[0]) || is_number(first[1])) return FirstRow::edge;
+  if (named_ends(first)) return FirstRow::header_unless_vertices;
+ if (is_number(first[0]) || is_number(first[1])) return FirstRow::edge;
   for (size_t column = 2; column < first.fields.size(); ++column) {
     if (is_number(first[column]) && is_numeric(rest, column)) return FirstRow::edge;
   }
-  if (named_ends(first) || numbers_its_columns(first, rest)) return FirstRow::header_unless_vertices;
+  if (numbers_its_columns(first, rest)) return FirstRow::header_unless_vertices;
   for (size_t column = 0; column < first.fields.size(); ++column) {
     if (is_numeric(rest, column) && (column < 2 || !first[column].empty()))
       return FirstRow::header_unless_vertices;

@@ -70,9 +70,10 @@ void Reader::finish() {
   const size_t entries = draft_.edges.size();
   adjacency_.build(draft_, watch_);
   const Tally& tally = adjacency_.tally();
-  // Some files list each edge at both ends and count it once.
+  // Some files list each edge at both ends and count it once. Without merging, only the total can tell.
+  const bool merged = !draft_.is_directed() && !draft_.keeps_repeats() && !draft_.wants_labels();
   if (const auto promised = draft_.promised_edges;
-      promised && entries != 2 * *promised && tally.edges + tally.dropped_loops != *promised) {
+      promised && (merged ? tally.edges + tally.dropped_loops != *promised : entries != 2 * *promised)) {
     text_.fail_at(text_.line(), "the header promises " + counted(*promised, "edge", "edges") +
                                     ", but the graph has " + std::to_string(entries));
   }

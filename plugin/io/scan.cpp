@@ -91,9 +91,10 @@ void Scanner::append_edges() {
 
   // Once a large file's length in edges can be guessed, one allocation saves all the later moves.
   constexpr double kTrustedFraction = 1.0 / 64;
+ constexpr double kMargin = 1.125;
   const double fraction = text_.fraction();
   if (starts.back() > kChunkBytes && fraction > kTrustedFraction && fraction < 2 * kTrustedFraction) {
-    draft_.edges.reserve(host, static_cast<size_t>(static_cast<double>(starts.back()) / fraction));
+    draft_.edges.reserve(host, static_cast<size_t>(kMargin * static_cast<double>(starts.back()) / fraction));
   }
   draft_.edges.resize(host, starts.back());
   if (draft_.wants_labels()) draft_.labels.resize(host, starts.back());

@@ -37,6 +37,7 @@ bool begins_with_two_counts(std::string_view line) {
 
 // Whether the separator gives the line two fields or more, and is not merely part of a weight.
 bool separates(std::string_view line, char separator) try {
+  if (line.find(separator) == std::string_view::npos) return false;
   Fields fields;
   std::string unquoted;
   // NetworkX follows two names with a dictionary.
