@@ -165,9 +165,11 @@ void check_first_row(const Layout& layout, const Text& text, const Draft& draft)
     const Edge first = draft.edges[0];
     const auto differs = [&](Edge edge) { return edge != first; };
     const auto meets = [&](Edge edge) {
-      return differs(edge) && (edge.from == first.from || edge.from == first.to || edge.to == first.from || edge.to == first.to);
+      return differs(edge) && (edge.from == first.from || edge.from == first.to || edge.to == first.from ||
+                               edge.to == first.to);
     };
-    in_doubt = first.from != first.to && std::ranges::none_of(draft.edges, meets) && std::ranges::any_of(draft.edges, differs);
+    in_doubt = first.from != first.to && std::ranges::none_of(draft.edges, meets) &&
+               std::ranges::any_of(draft.edges, differs);
   }
   if (!in_doubt) return;
   const auto field = [&](size_t column) {

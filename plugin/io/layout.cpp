@@ -122,7 +122,7 @@ size_t count_titles(Rows rows, char separator) {
 
 FirstRow judge_first_row(const Row& first, Rows rest) {
   if (named_ends(first)) return FirstRow::header_unless_vertices;
- if (is_number(first[0]) || is_number(first[1])) return FirstRow::edge;
+  if (is_number(first[0]) || is_number(first[1])) return FirstRow::edge;
   for (size_t column = 2; column < first.fields.size(); ++column) {
     if (is_number(first[column]) && is_numeric(rest, column)) return FirstRow::edge;
   }

@@ -76,7 +76,8 @@ std::vector<uint32_t> rank_by_bitmap(const NumberedEnds& ends, uint32_t largest)
   if (numbers.size() == size_t{largest} + 1) return numbers;
   ends.in_parallel([&](uint32_t& number) {
     const Word word = words[number / 32];
-    number = word.before + std::popcount(word.bits & ((uint32_t{1} << number % 32) - 1));
+    const uint32_t lower = (uint32_t{1} << number % 32) - 1;
+    number = word.before + (word.bits == UINT32_MAX ? number % 32 : std::popcount(word.bits & lower));
   });
   return numbers;
 }

@@ -91,7 +91,7 @@ void Scanner::append_edges() {
 
   // Once a large file's length in edges can be guessed, one allocation saves all the later moves.
   constexpr double kTrustedFraction = 1.0 / 64;
- constexpr double kMargin = 1.125;
+  constexpr double kMargin = 1.125;
   const double fraction = text_.fraction();
   if (starts.back() > kChunkBytes && fraction > kTrustedFraction && fraction < 2 * kTrustedFraction) {
     draft_.edges.reserve(host, static_cast<size_t>(kMargin * static_cast<double>(starts.back()) / fraction));
