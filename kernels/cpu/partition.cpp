@@ -1,11 +1,32 @@
 #include "cpu/partition.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "cpu/parallel.hpp"
-#include "cpu/sort.hpp"
 
 namespace cellsplit {
+namespace {
+
+constexpr int kUnseen = -1;
+
+// Fills `starts` with the cells' starts and then n, and returns how many cells there are.
+int list_cells(const Host& host, const int* ptn, int n, int* starts) {
+  starts[0] = 0;
+  if (n == 0) return 0;
+  const size_t gaps = ptn != nullptr ? n - 1 : 0;
+  const auto is_boundary = [ptn](size_t p) { return static_cast<uint32_t>(ptn[p] == 0); };
+  const size_t boundaries = parallel_sum(host, gaps, kLightGrain, is_boundary);
+  if (boundaries > 0) {
+    parallel_scan(host, gaps, is_boundary, [&](size_t p, uint64_t before) {
+      if (is_boundary(p) != 0) starts[before + 1] = static_cast<int>(p + 1);
+    });
+  }
+  starts[boundaries + 1] = n;
+  return static_cast<int>(boundaries + 1);
+}
+
+}  // namespace
 
 void HostPartition::load(Host& host, int vertex_count, const int* given_lab, const int* given_ptn,
                          HostArray<int>& starts) {
@@ -14,55 +35,61 @@ void HostPartition::load(Host& host, int vertex_count, const int* given_lab, con
   vertices.reset(host, n);
   cells.reset(host, n);
   starts.reset(host, size_t{1} + n);
+  cell_count = list_cells(host, given_ptn, n, starts.data());
 
-  constexpr int kUnseen = -1;
-  const auto starts_cell = [&](size_t p) {
-    return p == 0 || (given_ptn != nullptr && given_ptn[p - 1] == 0);
-  };
-  cell_count = static_cast<int>(parallel_scan(host, n, starts_cell, [&](size_t p, uint64_t before) {
-    if (starts_cell(p)) starts[before++] = static_cast<int>(p);
-    lab[p] = static_cast<int>(before - 1);  // the cell's number, until the next loop
-    vertices[p].cell = kUnseen;
-  }));
-  starts[cell_count] = n;
+  parallel_ranges(host, n, kLightGrain, [&](size_t begin, size_t end, int /*worker*/) {
+    std::fill(&vertices[begin], vertices.data() + end, Vertex{kUnseen, kUnseen});
+    std::fill(&cells[begin], cells.data() + end, Cell{});
+    if (given_lab == nullptr) return std::iota(&lab[begin], lab.data() + end, static_cast<int>(begin));
+    std::copy(given_lab + begin, given_lab + end, &lab[begin]);
+  });
 
-  live_vertices = static_cast<int>(parallel_sum(host, n, kLightGrain, [&](size_t position) {
-    const int p = static_cast<int>(position);
-    const int start = starts[lab[p]];
-    const int size = starts[lab[p] + 1] - start;
-    const int v = lab[p] = given_lab != nullptr ? given_lab[p] : p;
-    cells[p] = {.size = p == start ? size : 0, .touched = 0};
-    if (v >= 0 && v < n) vertices[v] = {.cell = start, .place = size > 1 ? p : kSingleton};
-    return size > 1;
-  }));
-  if (parallel_find(host, n, kLightGrain, [&](size_t v) { return vertices[v].cell == kUnseen; }) <
-      vertices.size()) {
+  std::atomic<int> singletons = 0;
+  parallel_ranges(host, n, kLightGrain, [&](size_t begin, size_t end, int /*worker*/) {
+    const int* next = std::upper_bound(starts.data(), &starts[cell_count], static_cast<int>(begin));
+    int found = 0;
+    for (size_t p = begin; p < end; ++next) {
+      const int start = next[-1];
+      const int size = *next - start;
+      if (std::cmp_equal(p, start)) cells[p].size = size;
+      found += static_cast<int>(size == 1);
+      for (const size_t stop = std::min<size_t>(*next, end); p < stop; ++p) {
+        const auto v = static_cast<size_t>(lab[p]);
+        if (v < vertices.size()) vertices[v] = {start, size > 1 ? static_cast<int>(p) : kSingleton};
+      }
+    }
+    if (found > 0) singletons += found;
+  });
+  live_vertices = n - singletons;
+  if (parallel_sum(host, n, kLightGrain, [&](size_t v) { return vertices[v].cell == kUnseen; }) > 0)
     require_permutation(given_lab, n);
-  }
 }
 
-void HostPartition::store(const Host& host, const PartitionOutput& output) const {
-  if (output.lab != nullptr) {
-    parallel_for(host, n, kLightGrain / 4, [&](size_t p) {
-      const int size = cells[p].size;
-      int* out = output.lab + p;
-      if (size == 1) *out = lab[p];
-      if (size <= 1) return;
-      constexpr int kScanBeatsSort = 32;
-      if (size <= n / kScanBeatsSort) {
-        std::copy_n(&lab[p], size, out);
-        return sort_row(out, size);
-      }
-      for (int v = 0, found = 0; found < size; ++v) {
-        out[found] = v;
-        found += static_cast<int>(vertices[v].cell == static_cast<int>(p));
-      }
-    });
-  }
+// Dealing the vertices out in ascending order sorts all cells at once. Each thread reads every vertex, and
+// deals to the cells that start in its share of the positions.
+void HostPartition::store_lab(const Host& host, int* out) {
+  if (cell_count == 1)
+    return parallel_for(host, n, kLightGrain, [out](size_t p) { out[p] = static_cast<int>(p); });
+  parallel_copy(host, out, lab.data(), lab.size() * sizeof(int));
+  if (live_vertices == 0) return;
+  const size_t share = std::max(kLightGrain, lab.size() / host.threads + 1);
+  parallel_ranges(host, n, share, [&](size_t begin, size_t end, int /*worker*/) {
+    for (size_t v = 0; v < vertices.size(); ++v) {
+      const auto [start, place] = vertices[v];
+      if (start - begin < end - begin && place != kSingleton)
+        out[start + cells[start].touched++] = static_cast<int>(v);
+    }
+    for (size_t p = begin; p < end; ++p) cells[p].touched = 0;
+  });
+}
+
+void HostPartition::store(const Host& host, const PartitionOutput& output) {
+  if (n == 0) return;
+  if (output.lab != nullptr) store_lab(host, output.lab);
   if (output.ptn != nullptr) {
-    parallel_for(host, n, kLightGrain, [&](size_t p) {
-      output.ptn[p] = static_cast<int>(p + 1 < cells.size() && cells[p + 1].size == 0);
-    });
+    parallel_for(host, n - 1, kLightGrain,
+                 [&](size_t p) { output.ptn[p] = static_cast<int>(cells[p + 1].size == 0); });
+    output.ptn[n - 1] = 0;
   }
   if (output.cells != nullptr) {
     const auto starts_cell = [&](size_t p) { return cells[p].size > 0; };

@@ -23,7 +23,15 @@ struct HostPartition {
   void load(Host& host, int vertex_count, const int* given_lab, const int* given_ptn, HostArray<int>& starts);
 
   // Writes all host arrays but `active`.
-  void store(const Host& host, const PartitionOutput& output) const;
+  void store(const Host& host, const PartitionOutput& output);
+
+  void put(int v, int cell, int position, bool is_singleton = false) {
+    lab[position] = v;
+    vertices[v] = {cell, is_singleton ? kSingleton : position};
+  }
+
+  // Whether prefetching pays.
+  [[nodiscard]] bool misses_cache() const { return n > 1 << 15; }
 
   int n = 0;
   int cell_count = 0;
@@ -31,6 +39,9 @@ struct HostPartition {
   HostArray<int> lab;
   HostArray<Vertex> vertices;
   HostArray<Cell> cells;  // by position
+
+ private:
+  void store_lab(const Host& host, int* out);
 };
 
 }  // namespace cellsplit

@@ -16,6 +16,7 @@ void HostRefiner::load(const Rows& rows, const PartitionInput& input, bool remem
   spare_.reset(host_, n);
   sources_.reset(host_, n);
   weights_.reset(host_, n);
+  touched_.reset(host_, n + 1);
   touched_cells_.reset(host_, (n / 2) + 1);
   remembered_.reset(host_, remember ? n : 0);
   std::ranges::fill(active_flags_, 0);
@@ -90,7 +91,6 @@ void HostRefiner::touch_everything() {
 }
 
 void HostRefiner::list_active_cells() {
-  if (active_are_listed_) return;
   active_are_listed_ = true;
   active_cell_count_ = parallel_scan(
       host_, active_flags_.size(), [&](size_t p) { return active_flags_[p]; },

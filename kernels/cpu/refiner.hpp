@@ -39,9 +39,10 @@ class HostRefiner final : public Refiner {
     int cell;
   };
 
+  // Where the vertices of one degree go.
   struct DegreeClass {
-    int next;  // first how many vertices have the degree, then where the next of them goes
     int cell;
+    int first;
   };
 
   // What splitting some cells changed.
@@ -64,14 +65,18 @@ class HostRefiner final : public Refiner {
   // refiner_push.cpp
   size_t list_sources();
   Tally push_round(const Signatures& signatures);
-  size_t push_signatures(const Signatures& signatures);
-  void group_touched(const Signatures& signatures, size_t touched);
+  template <bool kMissesCache>
+  size_t push_signatures(Signatures signatures);
+  void group_touched(Signatures signatures, size_t touched);
   void clear_tail(TouchedCell cell);
 
   // refiner_pull.cpp
   Tally pull_round(const Signatures& signatures);
-  void pull_signatures(const Signatures& signatures);
-  void split_whole_cell(int start, bool threaded, Tally& tally);
+  void pull_signatures(Signatures signatures);
+  size_t pull_by_vertex(Signatures signatures, size_t begin, size_t end);
+  size_t pull_by_position(Signatures signatures, size_t begin, size_t end);
+  void split_whole_cell(int start, Tally& tally);
+  void split_giant_cell(int start, Tally& tally);
 
   // refiner_degrees.cpp
   Tally degree_round(const Signatures& signatures);
@@ -105,23 +110,19 @@ class HostRefiner final : public Refiner {
     int largest_size_ = 0;
   };
 
-  // Cuts a cell where the keys of its sorted entries change. The entries' vertices still have to settle.
+  // Cuts a cell where the keys of its sorted entries change, and moves the entries' vertices there.
   template <class Activate>
   void cut(TouchedCell cell, Tally& tally, Activate activate) {
     Cutter cutter(partition_, tally, activate);
     if (cell.tail > cell.start) cutter.add_fragment(cell.start, cell.tail - cell.start);
     for (int start = cell.tail, end = start; start < cell.end; start = end) {
-      for (const uint64_t key = entries_[start].key; end < cell.end && entries_[end].key == key; ++end)
-        entries_[end].extra = start;
+      const Keyed& first = entries_[start];
+      const uint64_t key = first.key;
+      for (++end; end < cell.end && entries_[end].key == key; ++end)
+        partition_.put(entries_[end].vertex, start, end);
+      partition_.put(first.vertex, start, start, end - start == 1);
       cutter.add_fragment(start, end - start);
     }
-  }
-
-  // Moves the vertex of the entry at `p` there.
-  void settle(int p) {
-    const auto [key, v, start] = entries_[p];
-    partition_.lab[p] = v;
-    partition_.vertices[v] = {start, partition_.cells[start].size == 1 ? HostPartition::kSingleton : p};
   }
 
   Host& host_;
@@ -138,9 +139,11 @@ class HostRefiner final : public Refiner {
 
   double live_degree_ = 0;    // the mean degree of the live vertices at the last pull
   HostArray<Keyed> entries_;  // by position
-  HostArray<Keyed> spare_;    // for sorting, and for the touched vertices of a push
+  HostArray<Keyed> spare_;    // for sorting
   HostArray<Source> sources_;
-  HostArray<uint64_t> weights_;
+  HostArray<uint64_t> weights_;  // by vertex: its cell's weight in a pull, its signature in a push
+  HostArray<int> touched_;
+  HostArray<int> degree_counts_;
   HostArray<DegreeClass> by_degree_;
   HostArray<uint8_t> live_flags_;  // by start position; all zero between rounds
   HostArray<TouchedCell> touched_cells_;

@@ -8,7 +8,7 @@
 namespace cellsplit {
 namespace {
 
-uint64_t pulled_key(const Rows& rows, const uint64_t* weights, const Signatures& signatures, size_t v) {
+inline uint64_t pulled_key(const Rows& rows, const uint64_t* weights, Signatures signatures, size_t v) {
   uint64_t signature = 0;
   uint64_t touched = 0;
   for (size_t arc = rows.offsets[v], end = rows.offsets[v + 1]; arc < end; ++arc) {
@@ -16,55 +16,96 @@ uint64_t pulled_key(const Rows& rows, const uint64_t* weights, const Signatures&
     signature += signatures.pulled(weight, rows, arc);
     touched |= weight;
   }
-  return touched != 0 ? signatures.key(signature) : 0;
+  return signatures.key(signature) & -(touched & 1);  // weights are odd
 }
 
 }  // namespace
 
 // Fills the entries of the live vertices, and flags their cells.
-void HostRefiner::pull_signatures(const Signatures& signatures) {
-  const Rows rows = rows_;
+void HostRefiner::pull_signatures(Signatures signatures) {
   const HostPartition::Vertex* vertices = partition_.vertices.data();
-  parallel_for(host_, partition_.n, kLightGrain, [&](size_t v) {
+  uint64_t* weights = weights_.data();
+  parallel_for(host_, partition_.n, kLightGrain, [=, is_active = active_flags_.data()](size_t v) {
     const int cell = vertices[v].cell;
-    weights_[v] = signatures.cell_weight(cell) * active_flags_[cell];
+    weights[v] = signatures.cell_weight(cell) * is_active[cell];
   });
 
-  const bool misses_cache = partition_.n > 1 << 16;
-  const size_t grain = row_grain(rows.mean_degree() * partition_.live_vertices / partition_.n);
-  const uint64_t live_arcs = parallel_sum(host_, partition_.n, grain, [&](size_t v) {
-    // Short rows end in mispredicted branches, which would keep the next rows' loads from starting.
-    constexpr size_t kAhead = 12;
-    constexpr size_t kShortRow = 32;
-    if (misses_cache && v + kAhead < weights_.size() && vertices[v + kAhead].place >= 0) {
-      __builtin_prefetch(&entries_[vertices[v + kAhead].place], 1);
-      for (size_t arc = rows.offsets[v + kAhead],
-                  end = std::min(rows.offsets[v + kAhead + 1], arc + kShortRow);
-           arc < end; ++arc) {
-        __builtin_prefetch(&weights_[rows.targets[arc]]);
-      }
-    }
-    const auto [cell, place] = vertices[v];
-    if (place == HostPartition::kSingleton) return 0;
-    entries_[place] = {pulled_key(rows, weights_.data(), signatures, v), static_cast<int>(v)};
-    if (place == cell) live_flags_[cell] = 1;
-    return rows.degree(v);
+  std::atomic<size_t> live_arcs = 0;
+  const size_t grain = row_grain(rows_.mean_degree() * partition_.live_vertices / partition_.n);
+  parallel_ranges(host_, partition_.n, grain, [&](size_t begin, size_t end, int /*worker*/) {
+    live_arcs += partition_.n > (1 << 16) ? pull_by_vertex(signatures, begin, end)
+                                          : pull_by_position(signatures, begin, end);
   });
   live_degree_ = static_cast<double>(live_arcs) / partition_.live_vertices;
 }
 
-void HostRefiner::split_whole_cell(int start, bool threaded, Tally& tally) {
-  const int size = partition_.cells[start].size;
-  if (threaded) {
-    parallel_sort_by_key(host_, &entries_[start], &spare_[start], size);
-  } else {
-    sort_by_key(&entries_[start], &spare_[start], size);
+// In this order the rows stream from memory. Returns how many arcs were read.
+size_t HostRefiner::pull_by_vertex(Signatures signatures, size_t begin, size_t end) {
+  const Rows rows = rows_;
+  const HostPartition::Vertex* vertices = partition_.vertices.data();
+  const uint64_t* weights = weights_.data();
+  size_t arcs = 0;
+  for (size_t v = begin; v < end; ++v) {
+    // Short rows end in mispredicted branches, which would keep the next rows' loads from starting.
+    constexpr size_t kAhead = 12;
+    constexpr size_t kShortRow = 32;
+    if (const size_t next = v + kAhead; next < end && vertices[next].place >= 0) {
+      __builtin_prefetch(&entries_[vertices[next].place], 1);
+      const size_t stop = std::min(rows.offsets[next + 1], rows.offsets[next] + kShortRow);
+      for (size_t arc = rows.offsets[next]; arc < stop; ++arc)
+        __builtin_prefetch(&weights[rows.targets[arc]]);
+    }
+    const auto [cell, place] = vertices[v];
+    if (place == HostPartition::kSingleton) continue;
+    entries_[place] = {pulled_key(rows, weights, signatures, v), static_cast<int>(v)};
+    if (place == cell) live_flags_[cell] = 1;
+    arcs += rows.degree(v);
   }
-  if (entries_[start].key == entries_[start + size - 1].key) return;
+  return arcs;
+}
+
+// In this order equal degrees follow each other, so that the ends of the rows are predicted.
+size_t HostRefiner::pull_by_position(Signatures signatures, size_t begin, size_t end) {
+  const Rows rows = rows_;
+  const HostPartition::Cell* cells = partition_.cells.data();
+  const int* lab = partition_.lab.data();
+  const uint64_t* weights = weights_.data();
+  Keyed* entries = entries_.data();
+  uint8_t* live_flags = live_flags_.data();
+  size_t arcs = 0;
+  for (size_t p = begin; p < end; ++p) {
+    if (cells[p].size == 1) continue;
+    live_flags[p] = static_cast<uint8_t>(cells[p].size > 1);
+    const int v = lab[p];
+    arcs += rows.degree(v);
+    entries[p] = {pulled_key(rows, weights, signatures, v), v};
+  }
+  return arcs;
+}
+
+void HostRefiner::split_whole_cell(int start, Tally& tally) {
+  const int size = partition_.cells[start].size;
+  if (keys_are_equal(&entries_[start], size)) return;
+  sort_by_key(&entries_[start], &spare_[start], size);
   cut({start, start, start + size}, tally, [&](int fragment) { active_flags_[fragment] = 1; });
-  if (threaded)
-    return parallel_for(host_, size, kLightGrain / 4, [&](size_t i) { settle(start + static_cast<int>(i)); });
-  for (int p = start; p < start + size; ++p) settle(p);
+}
+
+// The same on all threads.
+void HostRefiner::split_giant_cell(int start, Tally& tally) {
+  const int end = start + partition_.cells[start].size;
+  parallel_sort_by_key(host_, &entries_[start], &spare_[start], end - start);
+  if (entries_[start].key == entries_[end - 1].key) return;
+  Cutter cutter(partition_, tally, [&](int fragment) { active_flags_[fragment] = 1; });
+  for (int fragment = start, p = start; p < end; fragment = p) {
+    for (const uint64_t key = entries_[p].key; p < end && entries_[p].key == key; ++p)
+      entries_[p].extra = fragment;
+    cutter.add_fragment(fragment, p - fragment);
+  }
+  parallel_for(host_, end - start, kLightGrain / 4, [&](size_t i) {
+    const int p = start + static_cast<int>(i);
+    const auto [key, v, fragment] = entries_[p];
+    partition_.put(v, fragment, p, partition_.cells[fragment].size == 1);
+  });
 }
 
 HostRefiner::Tally HostRefiner::pull_round(const Signatures& signatures) {
@@ -85,17 +126,17 @@ HostRefiner::Tally HostRefiner::pull_round(const Signatures& signatures) {
     for (auto flag = flags.begin(); (flag = std::find(flag, flags.end(), 1)) != flags.end(); ++flag) {
       *flag = 0;
       const auto start = static_cast<int>(begin + (flag - flags.begin()));
-      if (static_cast<size_t>(partition_.cells[start].size) > giant_size) {
+      if (host_.threads > 1 && static_cast<size_t>(partition_.cells[start].size) > giant_size) {
         giants[giant_count++] = start;
       } else {
-        split_whole_cell(start, false, tally);
+        split_whole_cell(start, tally);
       }
     }
     std::atomic_ref(total.new_cells) += tally.new_cells;
     std::atomic_ref(total.active_vertices) += tally.active_vertices;
     std::atomic_ref(total.new_singletons) += tally.new_singletons;
   });
-  for (size_t i = 0; i < giant_count; ++i) split_whole_cell(giants[i], true, total);
+  for (size_t i = 0; i < giant_count; ++i) split_giant_cell(giants[i], total);
 
   touch_everything();
   return total;

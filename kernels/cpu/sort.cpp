@@ -45,9 +45,7 @@ bool sort_by_rank(int* row, size_t length) {
   return true;
 }
 
-}  // namespace
-
-void radix_sort(Keyed* items, Keyed* spare, size_t count) {
+void sort_by_digit(Keyed* items, Keyed* spare, size_t count) {
   const uint64_t differing = differing_bits(items, count, items[0].key);
   if (differing == 0) return;
 
@@ -73,6 +71,39 @@ void radix_sort(Keyed* items, Keyed* spare, size_t count) {
     for (; j > 0 && items[j - 1].key > spare[i].key; --j) items[j] = items[j - 1];
     items[j] = spare[i];
   }
+}
+
+// Sets aside the items with the given key and sorts the others, which saves much if the key is common.
+void sort_around(uint64_t key, Keyed* items, Keyed* spare, size_t count) {
+  size_t others = 0;
+  for (size_t i = 0; i < count; ++i) {
+    if (items[i].key == key) {
+      items[i - others] = items[i];
+    } else {
+      spare[others++] = items[i];
+    }
+  }
+  const size_t equal = count - others;
+  if (equal >= count / 8) {
+    sort_by_key(spare, items + equal, others);
+  } else {
+    sort_by_digit(spare, items + equal, others);  // so that bad guesses cannot pile up
+  }
+  Keyed* greater = std::ranges::lower_bound(spare, spare + others, key, {}, &Keyed::key);
+  if (greater > spare) std::copy_backward(items, items + equal, items + equal + (greater - spare));
+  std::copy(greater, spare + others, std::copy(spare, greater, items) + equal);
+}
+
+}  // namespace
+
+void radix_sort(Keyed* items, Keyed* spare, size_t count) {
+  if (keys_are_equal(items, count)) return;
+  const uint64_t first = items[count / 4].key;
+  const uint64_t second = items[count / 2].key;
+  const uint64_t third = items[count - 1].key;
+  if (first == second || first == third) return sort_around(first, items, spare, count);
+  if (second == third) return sort_around(second, items, spare, count);
+  sort_by_digit(items, spare, count);
 }
 
 void parallel_sort_by_key(const Host& host, Keyed* items, Keyed* spare, size_t count) {

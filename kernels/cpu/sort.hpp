@@ -13,6 +13,13 @@ struct Keyed {
   int extra;  // the padding, free for the caller's use
 };
 
+inline bool keys_are_equal(const Keyed* items, size_t count) {
+  for (size_t i = 1; i < count; ++i) {
+    if (items[i].key != items[0].key) return false;
+  }
+  return true;
+}
+
 // Sorts by key, keeping the order of equal ones. `spare` is scratch of the same size.
 void radix_sort(Keyed* items, Keyed* spare, size_t count);
 
