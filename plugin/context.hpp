@@ -39,10 +39,15 @@ class Context {
   // Fails if the array is null, or not where its tag says. An empty array may be anything.
   template <class T>
   void require_array(const T* array, size_t count, Memory memory, const char* name) {
+    const bool known = memory == Memory::host && is_known_host_array(array);
+    if (count > 0 && !known) require_bytes(array, count * sizeof(T), memory, name);
+  }
+
+  // Whether require_array() has lately found host memory there.
+  [[nodiscard]] bool is_known_host_array(const void* array) const {
     const uintptr_t page = page_of(array);
     const auto& [newer, older] = readable_pages_[page % readable_pages_.size()];
-    const bool known = memory == Memory::host && array != nullptr && (newer == page || older == page);
-    if (count > 0 && !known) require_bytes(array, count * sizeof(T), memory, name);
+    return array != nullptr && (newer == page || older == page);
   }
 
   // A feature's reusable state, made from this context on first use.

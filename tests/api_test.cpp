@@ -32,7 +32,8 @@ std::set<std::string> inspect_library(const std::string& program) {
 
 TEST_CASE("the library exports the calls of its table and nothing else", "[api]") {
 #define NAME_OF(name) "cellsplit_" #name,
-  const std::set<std::string> listed = {CELLSPLIT_CALLS(NAME_OF) "cellsplit_get_api"};
+  std::set<std::string> listed = {CELLSPLIT_CALLS(NAME_OF)};
+  listed.insert("cellsplit_get_api");
   CHECK(inspect_library("nm --dynamic --defined-only --just-symbols") == listed);
 }
 

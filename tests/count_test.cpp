@@ -412,7 +412,6 @@ TEST_CASE("counts read past 2^32 arcs", "[.huge]") {
   TestGraph input{.vertices = kVertices, .degrees = std::vector(kVertices, kVertices / 2)};
   input.neighbors.resize(size_t{kVertices} * (kVertices / 2));
   input.starts.resize(kVertices + 1, input.neighbors.size());
-#pragma omp parallel for default(none) shared(input)
   for (int v = 0; v < kVertices; ++v) {
     input.starts[v] = size_t{kVertices / 2} * v;
     for (int i = 0; i < kVertices / 2; ++i) input.neighbors[input.starts[v] + i] = (2 * i) + 1 - (v % 2);

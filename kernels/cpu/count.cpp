@@ -12,8 +12,6 @@ namespace {
 
 constexpr size_t kArcsWorthAThread = 32768;
 
-std::span<const int> members(const int* lab, LabRange cell) { return {lab + cell.begin, lab + cell.end}; }
-
 // Calls visit(row) for each vertex. Its offset and then its row are asked for well before they are needed.
 template <class Visit>
 void for_each_row(const Rows& rows, std::span<const int> cell, const Visit& visit) {

@@ -11,6 +11,10 @@
 
 namespace cellsplit {
 
+inline std::span<const int> members(const int* lab, LabRange cell) {
+  return {lab + cell.begin, lab + cell.end};
+}
+
 inline std::span<const int> row_of(const Rows& rows, int v) {
   return {rows.targets + rows.offsets[v], rows.targets + rows.offsets[v + 1]};
 }

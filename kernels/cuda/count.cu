@@ -95,23 +95,7 @@ class CudaCounter final : public DeviceCounter {
       largest = std::max(largest, cell.size());
     }
     if (is_batch()) reserve_temporary(batch_.size, false);
-    build_tiles_if_useful(expected_arcs(largest));
-  }
-
-  // This comes before load(), because it needs the scratch block.
-  void build_tiles_if_useful(size_t arcs) {
-    Tiles& tiles = rows_->tiles;
-    if (tiles.arcs) return;
-    if (job_.method == CountMethod::tiled) {
-      tiles = build_tiles(device_, view());
-    } else if (job_.method == CountMethod::automatic &&
-               best_method(device_, view(), arcs, !tiles.did_not_fit) == CountMethod::tiled) {
-      try {
-        tiles = build_tiles(device_, view());
-      } catch (const DeviceMemoryError&) {
-        tiles.did_not_fit = true;
-      }
-    }
+    prepare_method(device_, *rows_, job.method, expected_arcs(largest));
   }
 
   void reserve_temporary(size_t items, bool for_sorting) {
@@ -129,7 +113,7 @@ class CudaCounter final : public DeviceCounter {
   bool load(const Layout& take_results) {
     const bool lab_is_here = job_.lab_memory == Memory::device;
     device_.carve([&](Carver& carver) {
-      carver.take(marks_, mark_words(view().vertices));
+      scratch_.take_from(carver, view().vertices, batch_.size);
       carver.take(batch_.members, is_batch() || !lab_is_here ? batch_.size : 0);
       if (is_batch()) {
         carver.take(batch_.firsts, (2 * size_t{batch_.cells}) + 1);
@@ -168,7 +152,7 @@ class CudaCounter final : public DeviceCounter {
     members_ = batch_.members;
     device_.enqueue_copy({batch_.firsts, places_.data(), places_.size() * sizeof(int)}, Memory::host);
     device_.enqueue_copy({batch_.members, packed_.data(), packed_.size() * sizeof(int)}, Memory::host);
-    survey_batch(device_, view(), batch_, lab_is_here ? job_.lab : nullptr, marks_, is_bad());
+    survey_batch(device_, view(), batch_, lab_is_here ? job_.lab : nullptr, scratch_.marks, is_bad());
     device_.to_host({{arcs_.data(), batch_.arcs, cells * sizeof(uint64_t)}});
     return *is_bad() == 0;
   }
@@ -183,22 +167,19 @@ class CudaCounter final : public DeviceCounter {
     Group group{.first_cell = static_cast<unsigned>(first),
                 .first_member = is_batch() ? static_cast<unsigned>(places_[first]) : 0,
                 .is_one_large_cell = is_large(first)};
-    size_t k = first;
-    do {
+    for (size_t k = first; k < end; ++k) {
+      if (k > first && (group.is_one_large_cell || is_large(k) || group.arcs + arcs_[k] > most_arcs)) break;
       ++group.cells;
       group.size += job_.cells[k].size();
       group.arcs += arcs_[k];
       group.has_only_singletons &= job_.cells[k].size() <= 1;
-    } while (!group.is_one_large_cell && ++k < end && !is_large(k) && group.arcs + arcs_[k] <= most_arcs);
+    }
     return group;
   }
 
   void count_large_cell(const Group& group, unsigned* counts, bool accumulate) {
-    const CountMethod method = job_.method != CountMethod::automatic
-                                   ? job_.method
-                                   : best_method(device_, view(), group.arcs, rows_->tiles.arcs != nullptr);
-    launch_cell_count(device_, *rows_, method,
-                      {members_ + group.first_member, group.size, marks_, counts, accumulate, is_bad()});
+    launch_cell_count(device_, *rows_, job_.method, group.arcs,
+                      {members_ + group.first_member, group.size, scratch_, counts, accumulate, is_bad()});
   }
 
   void count_cells(size_t first, size_t end, unsigned* counts, bool accumulate) {
@@ -262,7 +243,7 @@ class CudaCounter final : public DeviceCounter {
   CountJob job_;
   Batch batch_;
   const int* members_ = nullptr;
-  unsigned* marks_ = nullptr;
+  CellScratch scratch_;
   Temporary temporary_;
   ListScratch lists_;
 };

@@ -8,15 +8,30 @@ namespace {
 
 constexpr unsigned kThreads = 1024;  // with one block for each multiprocessor
 
-// Marks the cell's vertices. If they are good, it readies the counts and returns true, on all threads.
-__device__ bool admit(const CellCount& cell, unsigned vertices) {
+// A row of this length is worth a warp's 16-byte loads.
+constexpr int kLongRow = 256;
+
+// A row is as much work as its arcs and this many more.
+constexpr uint64_t kRowWork = 16;
+
+// CellScratch::tickets counts parcels above this bit, and their work below it.
+constexpr int kParcelShift = 37;
+
+// Marks the cell's vertices, and calls visit(i, vertex) on whole warps, with -1 for a bad or missing vertex.
+// If all are good, it readies the counts and returns true, on all threads.
+template <class Visit>
+__device__ bool admit(const CellCount& cell, unsigned vertices, Visit visit) {
   const Team team = Team::of_grid();
   const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
-  unsigned& verdict = cell.marks[mark_words(vertices) - 1];
-  team.for_each(mark_words(vertices), [&](unsigned word) { cell.marks[word] = 0; });
+  unsigned* marks = cell.scratch.marks;
+  unsigned& verdict = marks[mark_words(vertices) - 1];
+  team.for_each(mark_words(vertices), [&](unsigned word) { marks[word] = 0; });
+  if (team.thread() == 0) *cell.scratch.tickets = 0;
   grid.sync();
-  team.for_each(cell.size, [&](unsigned i) {
-    if (!mark_once(cell.marks, cell.members[i], vertices)) verdict = 1;
+  team.for_each_in_warps(cell.size, [&](unsigned i, bool is_live) {
+    const unsigned v = is_live ? cell.members[i] : vertices;
+    visit(i, v < vertices ? static_cast<int>(v) : -1);
+    if (is_live && !mark_once(marks, v, vertices)) verdict = 1;
   });
   grid.sync();
   if (verdict != 0) {
@@ -30,29 +45,67 @@ __device__ bool admit(const CellCount& cell, unsigned vertices) {
   return true;
 }
 
-// Calls visit(target) for each arc of the cell.
-template <class Visit>
-__device__ void for_each_target(const RowsView& rows, const CellCount& cell, Visit visit) {
-  constexpr int kWorthWideLoads = 256;
-  const auto no_fetch = [](unsigned /*target*/) { return 0; };
-  const auto read = [&](Span span) {
-    const bool is_wide = span.length >= kWorthWideLoads;
-    for (unsigned wide = __ballot_sync(kFullWarp, is_wide); wide != 0; wide &= wide - 1) {
-      const size_t begin = __shfl_sync(kFullWarp, span.begin, first_lane(wide));
-      const int length = __shfl_sync(kFullWarp, span.length, first_lane(wide));
-      stream_words(reinterpret_cast<const unsigned*>(rows.targets), begin, begin + length, lane(), kWarp,
-                   no_fetch, [&](unsigned target, int /*fetched*/) { visit(target); });
-    }
-    share_spans(rows, is_wide ? Span{} : span, [&](const Share& share, int /*offset*/) {
-      share.for_each_arc(rows, no_fetch, [&](size_t /*arc*/, int target, int /*fetched*/) { visit(target); });
-    });
-  };
-  const Team team = Team::of_grid();
-  for_each_hub_piece(
-      team, rows, [&](unsigned v) { return ((cell.marks[v / kWarp] >> (v % kWarp)) & 1) != 0; }, read);
-  for_each_row(team, rows, cell.size, [&](unsigned i) { return cell.members[i]; }, read);
+// Also lays the parcels end to end. One atomic gives each its place in the list and in the work, which
+// spares a scan.
+__device__ bool admit_in_parcels(const CellCount& cell, const RowsView& rows) {
+  return admit(cell, rows.vertices, [&](unsigned i, int v) {
+    const uint64_t work = warp_sum(v >= 0 ? kRowWork + rows.degree(v) : 0);
+    if (lane() != 0) return;
+    const uint64_t before = atomicAdd(cell.scratch.tickets, (1ULL << kParcelShift) + work);
+    const uint64_t index = before >> kParcelShift;
+    if (index < parcel_count(cell.size))
+      cell.scratch.parcels[index] = {before - (index << kParcelShift) + work, i};
+  });
 }
 
+// Calls body(span) on whole warps, so that the spans cover the cell's rows. Each warp gets an equal stretch
+// of the work, which may begin and end inside a row, so hubs need no care.
+template <class Body>
+__device__ void for_each_span(const RowsView& rows, const CellCount& cell, Body body) {
+  constexpr uint64_t kLeastWork = 256;
+  const Team team = Team::of_grid();
+  const Parcel* parcels = cell.scratch.parcels;
+  const uint64_t total = *cell.scratch.tickets % (1ULL << kParcelShift);
+  const uint64_t share = max(kLeastWork, (total / team.warps()) + 1);
+  const uint64_t begin = share * team.warp();
+  const uint64_t end = min(total, begin + share);
+  if (begin >= end) return;
+  unsigned next = first_passing_in_warp(0, parcel_count(cell.size),
+                                        [&](unsigned k) { return parcels[k].work_end > begin; });
+  for (uint64_t done = next > 0 ? parcels[next - 1].work_end : 0; done < end;
+       done = parcels[next++].work_end) {
+    const unsigned i = parcels[next].first_member + lane();
+    const int v = i < cell.size ? cell.members[i] : -1;
+    const uint64_t degree = v >= 0 ? rows.degree(v) : 0;
+    const uint64_t row_end = done + warp_prefix_sum(kRowWork + degree);
+    const uint64_t from = max(begin, row_end - degree);
+    const uint64_t to = min(end, row_end);
+    body(from < to ? Span{v, static_cast<int>(to - from), rows.offsets[v + 1] - (row_end - from)} : Span{});
+  }
+}
+
+// Calls visit(true, target) for each arc of the cell, and at times visit(false, any). Long rows are read from
+// `targets`.
+template <class Target, class Visit>
+__device__ void for_each_target(const RowsView& rows, const Target* targets, const CellCount& cell,
+                                Visit visit) {
+  const auto no_fetch = [](unsigned /*target*/) { return 0; };
+  for_each_span(rows, cell, [&](Span span) {
+    const bool is_long = span.length >= kLongRow;
+    for (unsigned pending = __ballot_sync(kFullWarp, is_long); pending != 0; pending &= pending - 1) {
+      const size_t begin = __shfl_sync(kFullWarp, span.begin, first_lane(pending));
+      const int length = __shfl_sync(kFullWarp, span.length, first_lane(pending));
+      stream_items(targets, begin, begin + length, lane(), kWarp, no_fetch,
+                   [&](bool is_live, unsigned target, int /*fetched*/) { visit(is_live, target); });
+    }
+    share_spans(rows, is_long ? Span{} : span, [&](const Share& share, int /*offset*/) {
+      share.for_each_arc(rows, no_fetch,
+                         [&](size_t /*arc*/, int target, int /*fetched*/) { visit(true, target); });
+    });
+  });
+}
+
+// A histogram has one more bin than it needs. Arcs that do not count go there, which is faster than a branch.
 __device__ void clear_bins(unsigned* bins, unsigned count) {
   for (unsigned i = threadIdx.x; i < count; i += kThreads) bins[i] = 0;
   __syncthreads();
@@ -74,18 +127,22 @@ __device__ void flush_bins(unsigned* bins, unsigned count, unsigned* counts) {
 }
 
 __global__ void __launch_bounds__(kThreads) count_with_atomics(RowsView rows, CellCount cell) {
-  if (!admit(cell, rows.vertices)) return;
-  for_each_target(rows, cell, [&](unsigned target) { atomicAdd(cell.counts + target, 1); });
+  if (!admit_in_parcels(cell, rows)) return;
+  for_each_target(rows, rows.targets, cell, [&](bool is_live, unsigned target) {
+    if (is_live) atomicAdd(cell.counts + target, 1);
+  });
 }
 
 // Reads the cell's rows once for each window of `width` vertices.
-__global__ void __launch_bounds__(kThreads) count_in_windows(RowsView rows, CellCount cell, unsigned width) {
+template <class Target>
+__global__ void __launch_bounds__(kThreads)
+    count_in_windows(RowsView rows, const Target* targets, CellCount cell, unsigned width) {
   extern __shared__ unsigned window[];
   clear_bins(window, width);
-  if (!admit(cell, rows.vertices)) return;
+  if (!admit_in_parcels(cell, rows)) return;
   for (unsigned first = 0; first < static_cast<unsigned>(rows.vertices); first += width) {
-    for_each_target(rows, cell, [&](unsigned target) {
-      if (target - first < width) atomicAdd(window + (target - first), 1);
+    for_each_target(rows, targets, cell, [&](bool is_live, unsigned target) {
+      atomicAdd(window + (is_live ? min(target - first, width) : width), 1);
     });
     flush_bins(window, min(width, rows.vertices - first), cell.counts + first);
   }
@@ -94,23 +151,25 @@ __global__ void __launch_bounds__(kThreads) count_in_windows(RowsView rows, Cell
 // Each block reads an equal part of all arcs, and counts those whose source is marked.
 __global__ void __launch_bounds__(kThreads)
     count_in_tiles(TilesView tiles, size_t arcs, unsigned vertices, CellCount cell) {
-  __shared__ unsigned bins[kTileWindow];
+  __shared__ unsigned bins[kTileWindow + 1];
   const size_t share = (arcs + gridDim.x - 1) / gridDim.x;
   size_t begin = min(arcs, share * blockIdx.x);
   const size_t end = min(arcs, begin + share);
-  unsigned tile = first_passing(0, tiles.count, [&](unsigned i) { return tiles.starts[i + 1] > begin; });
+  unsigned tile =
+      first_passing_in_warp(0, tiles.count, [&](unsigned i) { return tiles.starts[i + 1] > begin; });
   clear_bins(bins, kTileWindow);
-  if (!admit(cell, vertices)) return;
+  if (!admit(cell, vertices, [](unsigned /*i*/, int /*v*/) {})) return;
 
   bool has_counts = false;
   for (; begin < end; ++tile) {
     const size_t tile_end = min(end, tiles.starts[tile + 1]);
-    const unsigned* marks = cell.marks + (((tile % tiles.per_window) << kSourceBits) / kWarp);
-    stream_words(
+    const unsigned* marks = cell.scratch.marks + (((tile % tiles.per_window) << kSourceBits) / kWarp);
+    stream_items(
         tiles.arcs, begin, tile_end, threadIdx.x, kThreads,
         [&](unsigned arc) { return marks[(arc >> kTargetBits) / kWarp]; },
-        [&](unsigned arc, unsigned word) {
-          if (((word >> ((arc >> kTargetBits) % kWarp)) & 1) != 0) atomicAdd(bins + (arc % kTileWindow), 1);
+        [&](bool is_live, unsigned arc, unsigned word) {
+          const bool counts = is_live && ((word >> ((arc >> kTargetBits) % kWarp)) & 1) != 0;
+          atomicAdd(bins + (counts ? arc % kTileWindow : kTileWindow), 1);
         });
     has_counts |= begin < tile_end;
     begin = tile_end;
@@ -122,11 +181,10 @@ __global__ void __launch_bounds__(kThreads)
 }
 
 size_t widest_window(const CudaDevice& device, size_t vertices) {
-  return std::min(vertices, device.shared_bytes() / sizeof(unsigned));
+  return std::min(vertices, (device.shared_bytes() / sizeof(unsigned)) - 1);
 }
 
-}  // namespace
-
+// The fastest method for a cell with this many arcs.
 CountMethod best_method(const CudaDevice& device, const RowsView& rows, size_t arcs, bool may_use_tiles) {
   // Costs in the time that it takes to stream one arc from memory.
   constexpr size_t kAtomic = 8;
@@ -144,14 +202,48 @@ CountMethod best_method(const CudaDevice& device, const RowsView& rows, size_t a
   return window < atomics ? CountMethod::window : CountMethod::atomics;
 }
 
-void launch_cell_count(CudaDevice& device, const CudaRows& rows, CountMethod method, const CellCount& cell) {
+}  // namespace
+
+void prepare_method(CudaDevice& device, CudaRows& rows, CountMethod asked, size_t arcs) {
+  ArcCopies& copies = rows.copies;
+  const bool is_automatic = asked == CountMethod::automatic;
+  const CountMethod method = is_automatic ? best_method(device, rows.view, arcs, true) : asked;
+  const bool needs_tiles = method == CountMethod::tiled && !copies.tiles.arcs;
+  if (needs_tiles && !is_automatic) {
+    copies.tiles = build_tiles(device, rows.view);
+    return;
+  }
+  if (copies.did_not_fit) return;
+  try {
+    if (needs_tiles) copies.tiles = build_tiles(device, rows.view);
+    // A graph that needs several windows keeps its room for the tiles.
+    const size_t n = rows.view.vertices;
+    if (method == CountMethod::window && !copies.narrow_targets && widest_window(device, n) == n &&
+        n <= UINT16_MAX && rows.view.mean_degree() >= kLongRow / 2) {
+      copies.narrow_targets = narrow_targets(device, rows.view);
+    }
+  } catch (const DeviceMemoryError&) {
+    copies.did_not_fit = true;
+  }
+}
+
+void launch_cell_count(CudaDevice& device, const CudaRows& rows, CountMethod asked, size_t arcs,
+                       const CellCount& cell) {
+  const CountMethod method = asked == CountMethod::automatic
+                                 ? best_method(device, rows.view, arcs, rows.copies.tiles.arcs != nullptr)
+                                 : asked;
   CudaDevice::Shape shape{.blocks = device.multiprocessors(), .threads = kThreads, .cooperative = true};
   if (method == CountMethod::tiled) {
-    device.launch(count_in_tiles, shape, rows.tiles.view, rows.view.arcs, rows.view.vertices, cell);
+    device.launch(count_in_tiles, shape, rows.copies.tiles.view, rows.view.arcs, rows.view.vertices, cell);
   } else if (method == CountMethod::window) {
     const size_t width = widest_window(device, rows.view.vertices);
-    shape.shared_bytes = width * sizeof(unsigned);
-    device.launch(count_in_windows, shape, rows.view, cell, width);
+    shape.shared_bytes = (width + 1) * sizeof(unsigned);
+    if (rows.copies.narrow_targets) {
+      device.launch(count_in_windows<uint16_t>, shape, rows.view, rows.copies.narrow_targets.get(), cell,
+                    width);
+    } else {
+      device.launch(count_in_windows<int>, shape, rows.view, rows.view.targets, cell, width);
+    }
   } else {
     device.launch(count_with_atomics, shape, rows.view, cell);
   }

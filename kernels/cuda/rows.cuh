@@ -1,7 +1,7 @@
 // Rows on the device, and the loop that spreads them evenly over warps, whatever their lengths.
 #pragma once
 
-#include "cuda/count_tiles.cuh"
+#include "cuda/count_copies.cuh"
 #include "cuda/device.cuh"
 #include "cuda/team.cuh"
 
@@ -31,7 +31,7 @@ class CudaRows final : public DeviceRows {
   DeviceArray<int> targets;
   DeviceArray<uint32_t> kinds;
   DeviceArray<HubPiece> pieces;
-  Tiles tiles;  // built by the first neighbor count that gains from them
+  ArcCopies copies;
 };
 
 // The arcs that one lane offers to its warp.

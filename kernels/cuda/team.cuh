@@ -50,9 +50,10 @@ __device__ T warp_sum(T value, int width = kWarp) {
 }
 
 // The sum over this lane and those below.
-__device__ inline int warp_prefix_sum(int value) {
+template <class T>
+__device__ T warp_prefix_sum(T value) {
   for (int distance = 1; distance < kWarp; distance *= 2) {
-    const int below = __shfl_up_sync(kFullWarp, value, distance);
+    const T below = __shfl_up_sync(kFullWarp, value, distance);
     if (lane() >= distance) value += below;
   }
   return value;

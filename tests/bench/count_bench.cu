@@ -36,7 +36,7 @@ void for_each(size_t count, Body body) {
 
 // Sizes the scratch of a CUB algorithm, and returns a step that runs it.
 template <class Algorithm>
-Step with_scratch(Algorithm algorithm) {
+Step with_scratch(const Algorithm& algorithm) {
   size_t bytes = 0;
   check(algorithm(nullptr, bytes));
   return [=, scratch = DeviceArray<char>(bytes)] {

@@ -38,9 +38,26 @@ extern "C" {
   CALL(quotient_init) \
   CALL(quotient_free) \
   CALL(quotient_get) \
+  CALL(reader_init) \
+  CALL(reader_init_memory) \
+  CALL(reader_free) \
+  CALL(reader_next) \
+  CALL(reader_has_more) \
+  CALL(reader_vertex_name) \
+  CALL(reader_find_vertex) \
+  CALL(format_of_path) \
+  CALL(output_init) \
+  CALL(output_free) \
+  CALL(output_write) \
+  CALL(output_graph) \
+  CALL(output_take) \
+  CALL(output_flush) \
+  CALL(output_commit) \
+  CALL(output_temporary_path) \
   /* end of the calls */
 /* clang-format on */
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is declared here */
 #define CELLSPLIT_API_FIELD(name) __typeof__(cellsplit_##name)* name;
 typedef struct cellsplit_api {
   CELLSPLIT_CALLS(CELLSPLIT_API_FIELD)

@@ -1,6 +1,4 @@
-// Builds the tiles with a counting sort into buckets: each window's arcs from one group of sources.
-
-#include "cuda/count_tiles.cuh"
+#include "cuda/count_copies.cuh"
 #include "cuda/primitives.cuh"
 #include "cuda/rows.cuh"
 
@@ -9,6 +7,7 @@ namespace {
 
 size_t parts_of(size_t count, int bits) { return (count + (size_t{1} << bits) - 1) >> bits; }
 
+// The tiles come from a counting sort into buckets: each window's arcs from one group of sources.
 struct Buckets {
   int group_bits;
   unsigned per_window;
@@ -49,7 +48,18 @@ __global__ void find_starts(TilesView tiles, Buckets buckets, size_t arcs, uint6
   });
 }
 
+__global__ void narrow(RowsView rows, uint16_t* targets) {
+  const Team team = Team::of_grid();
+  for (size_t arc = team.thread(); arc < rows.arcs; arc += team.threads()) targets[arc] = rows.targets[arc];
+}
+
 }  // namespace
+
+DeviceArray<uint16_t> narrow_targets(CudaDevice& device, const RowsView& rows) {
+  auto targets = device.allocate<uint16_t>(rows.arcs);
+  device.launch(narrow, {device.blocks_for(rows.arcs)}, rows, targets.get());
+  return targets;
+}
 
 TilesView tile_layout(unsigned vertices) {
   const auto per_window = static_cast<unsigned>(parts_of(vertices, kSourceBits));
