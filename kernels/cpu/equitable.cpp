@@ -93,20 +93,6 @@ class LongRow {
   uint32_t rows_matched_ = 0;
 };
 
-// Three dependent loads lead from a position to a neighbor's cell, so each starts at its own distance.
-void prefetch_ahead(const Rows& rows, const HostPartition& partition, int p) {
-  constexpr int kStep = 8;
-  if (p >= partition.n - (3 * kStep)) return;
-  const auto is_live = [&](int steps) { return partition.cells[p + (steps * kStep)].size != 1; };
-  const auto offset = [&](int steps) { return &rows.offsets[partition.lab[p + (steps * kStep)]]; };
-  if (is_live(3)) __builtin_prefetch(offset(3));
-  if (is_live(2)) __builtin_prefetch(rows.targets + *offset(2));
-  if (!is_live(1)) return;
-  for (size_t arc = *offset(1), end = std::min(offset(1)[1], arc + kStep); arc < end; ++arc) {
-    __builtin_prefetch(&partition.vertices[rows.targets[arc]]);
-  }
-}
-
 // Whether the vertex at each position in [begin, end) has the keys of the first vertex in its cell.
 template <class KeyOf>
 bool rows_agree(const Rows& rows, const HostPartition& partition, int begin, int end, LongRow long_row,
@@ -116,14 +102,14 @@ bool rows_agree(const Rows& rows, const HostPartition& partition, int begin, int
   const size_t* offsets = rows.offsets;
   for (int p = begin, start = partition.vertices[lab[p]].cell; p < end; start = p) {
     const int stop = std::min(end, start + partition.cells[start].size);
-    if (misses_cache) prefetch_ahead(rows, partition, start);
+    if (misses_cache) partition.prefetch_ahead(start, rows, partition.vertices.data());
     if (p == start) ++p;
     if (p == stop) continue;
     const size_t model = offsets[lab[start]];
     const size_t degree = offsets[lab[start] + 1] - model;
     const auto others_match = [&](const auto& matches) {
       for (; p < stop; ++p) {
-        if (misses_cache) prefetch_ahead(rows, partition, p);
+        if (misses_cache) partition.prefetch_ahead(p, rows, partition.vertices.data());
         const size_t first_arc = offsets[lab[p]];
         if (offsets[lab[p] + 1] - first_arc != degree || !matches(first_arc)) return false;
       }

@@ -25,6 +25,7 @@ void HostRefiner::load(const Rows& rows, const PartitionInput& input, bool remem
                [&](size_t v) { remembered_[v] = partition_.vertices[v].cell; });
 
   touched_cell_count_ = 0;
+  is_proven_equitable_ = false;
   live_degree_ = static_cast<double>(rows.mean_degree()) + 1;
   active_are_listed_ = true;
   active_cell_count_ = partition_.cell_count;
@@ -61,28 +62,48 @@ void HostRefiner::run_round(const Signatures& signatures) {
       });
     }
   }
-  // Listing the sources gives their exact arc count, but is wasted on a pull: ask before and after.
+  if (is_settled_early()) {
+    std::ranges::fill(active_flags_, 0);
+    active_cell_count_ = active_vertices_ = 0;
+    return;
+  }
   const Tally tally = degrees_suffice() ? degree_round(signatures)
-                      : pull_is_cheaper(active_vertices_) || pull_is_cheaper(list_sources())
-                          ? pull_round(signatures)
-                          : push_round(signatures);
+                      : should_pull()   ? pull_round(signatures)
+                                        : push_round(signatures);
   partition_.cell_count += tally.new_cells;
   partition_.live_vertices -= tally.new_singletons;
   active_vertices_ = partition_.live_vertices > 0 ? tally.active_vertices : 0;
 }
 
-bool HostRefiner::pull_is_cheaper(size_t active_arcs) const {
+// Two cells are often final, as in a biregular graph. The check, which is due at the end anyway, then saves a
+// round that may touch every vertex.
+bool HostRefiner::is_settled_early() {
+  return partition_.cell_count == 2 && most_active_arcs() >= partition_.lab.size() / 2 &&
+         remembered_.empty() && is_equitable();
+}
+
+bool HostRefiner::should_pull() {
   if (host_.tuning.gather != Gather::automatic) return host_.tuning.gather == Gather::pull;
   constexpr size_t kAlwaysPush = 32;
-  if (active_arcs + active_vertices_ < kAlwaysPush) return false;
+  const size_t most_arcs = most_active_arcs();
+  if (most_arcs < kAlwaysPush || !pull_is_cheaper(most_arcs)) return false;
+  // Counting the arcs is wasted where a bound decides.
+  if (pull_is_cheaper(active_vertices_)) return true;
+  const size_t arcs = count_active_arcs();
+  return arcs >= kAlwaysPush && pull_is_cheaper(arcs);
+}
 
-  // Rough nanoseconds.
+bool HostRefiner::pull_is_cheaper(size_t active_arcs) const {
+  // Rough nanoseconds in the cache. Beyond it a push, which writes all over memory, slows down more.
   const double n = partition_.n;
   const double live = partition_.live_vertices;
   const auto arcs = static_cast<double>(active_arcs);
-  const double push = (8.0 * active_vertices_) + (3 * arcs) + (25 * std::min(live, arcs * live / n));
+  const double touched = live * arcs / (arcs + n);
+  const double push =
+      ((3.0 * active_vertices_) + (2 * arcs) + (6 * touched)) * (partition_.misses_cache() ? 1.7 : 1);
+  const double pull = (2.8 * n) + (live * (4 + (0.3 * live_degree_)));
   const double threads = std::clamp(n / kLightGrain, 1.0, static_cast<double>(host_.threads));
-  return (2.5 * n) + (live * (12 + live_degree_)) < push * threads;
+  return pull < push * threads;
 }
 
 void HostRefiner::touch_everything() {
@@ -114,7 +135,9 @@ void HostRefiner::activate_all() {
 }
 
 bool HostRefiner::is_equitable() {
-  return comparer_.cells_agree(host_, rows_, partition_, nullptr, 0, partition_.n);
+  if (!is_proven_equitable_)
+    is_proven_equitable_ = comparer_.cells_agree(host_, rows_, partition_, nullptr, 0, partition_.n);
+  return is_proven_equitable_;
 }
 
 bool HostRefiner::last_round_was_exact() {

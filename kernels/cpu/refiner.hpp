@@ -53,21 +53,31 @@ class HostRefiner final : public Refiner {
   };
 
   void run_round(const Signatures& signatures);
+  bool is_settled_early();
+  bool should_pull();
   [[nodiscard]] bool pull_is_cheaper(size_t active_arcs) const;
   [[nodiscard]] bool degrees_suffice() const { return partition_.cell_count == 1 && rows_.kinds == nullptr; }
+  [[nodiscard]] size_t most_active_arcs() const {
+    return static_cast<size_t>(active_vertices_) * rows_.max_degree;
+  }
   void touch_everything();
   void list_active_cells();
   void flag_active_cells();
+  std::span<const int> active_cells() {
+    if (!active_are_listed_) list_active_cells();
+    return {active_cells_.data(), active_cell_count_};
+  }
   [[nodiscard]] std::span<const TouchedCell> touched_cells() const {
     return {touched_cells_.data(), touched_cell_count_};
   }
 
   // refiner_push.cpp
-  size_t list_sources();
+  size_t count_active_arcs();
   Tally push_round(const Signatures& signatures);
-  template <bool kMissesCache>
-  size_t push_signatures(Signatures signatures);
-  void group_touched(Signatures signatures, size_t touched);
+  template <class Visit>
+  void for_each_active_row(Signatures signatures, const Visit& visit);
+  std::span<const int> push_signatures(Signatures signatures);
+  void group_touched(Signatures signatures, std::span<const int> touched);
   void clear_tail(TouchedCell cell);
 
   // refiner_pull.cpp
@@ -137,6 +147,7 @@ class HostRefiner final : public Refiner {
   size_t active_cell_count_ = 0;
   HostArray<uint8_t> active_flags_;  // all zero while the cells are listed
 
+  bool is_proven_equitable_ = false;
   double live_degree_ = 0;    // the mean degree of the live vertices at the last pull
   HostArray<Keyed> entries_;  // by position
   HostArray<Keyed> spare_;    // for sorting

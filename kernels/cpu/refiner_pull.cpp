@@ -30,11 +30,12 @@ void HostRefiner::pull_signatures(Signatures signatures) {
     weights[v] = signatures.cell_weight(cell) * is_active[cell];
   });
 
+  constexpr int kMostByPosition = 1 << 17;
   std::atomic<size_t> live_arcs = 0;
   const size_t grain = row_grain(rows_.mean_degree() * partition_.live_vertices / partition_.n);
   parallel_ranges(host_, partition_.n, grain, [&](size_t begin, size_t end, int /*worker*/) {
-    live_arcs += partition_.n > (1 << 16) ? pull_by_vertex(signatures, begin, end)
-                                          : pull_by_position(signatures, begin, end);
+    live_arcs += partition_.n > kMostByPosition ? pull_by_vertex(signatures, begin, end)
+                                                : pull_by_position(signatures, begin, end);
   });
   live_degree_ = static_cast<double>(live_arcs) / partition_.live_vertices;
 }
@@ -71,9 +72,11 @@ size_t HostRefiner::pull_by_position(Signatures signatures, size_t begin, size_t
   const int* lab = partition_.lab.data();
   const uint64_t* weights = weights_.data();
   Keyed* entries = entries_.data();
+  const bool misses_cache = partition_.misses_cache();
   uint8_t* live_flags = live_flags_.data();
   size_t arcs = 0;
   for (size_t p = begin; p < end; ++p) {
+    if (misses_cache) partition_.prefetch_ahead(p, rows, weights);
     if (cells[p].size == 1) continue;
     live_flags[p] = static_cast<uint8_t>(cells[p].size > 1);
     const int v = lab[p];

@@ -16,59 +16,72 @@ static_assert((HostPartition::kSingleton | kTouched) == HostPartition::kSingleto
 
 }  // namespace
 
-size_t HostRefiner::list_sources() {
-  if (!active_are_listed_) list_active_cells();
-  Source* source = sources_.data();
+size_t HostRefiner::count_active_arcs() {
   size_t arcs = 0;
-  for (const int start : std::span(active_cells_.data(), active_cell_count_)) {
-    for (const int v : std::span(&partition_.lab[start], partition_.cells[start].size)) {
-      const int degree = rows_.degree(v);
-      *source++ = {rows_.offsets[v], degree, start};
-      arcs += degree;
-    }
+  for (const int start : active_cells()) {
+    for (const int v : partition_.members(start)) arcs += rows_.degree(v);
   }
   return arcs;
 }
 
-// Lists the touched vertices, sums their signatures in weights_, and returns how many there are. No branch
-// depends on what an arc finds.
-template <bool kMissesCache>
-size_t HostRefiner::push_signatures(Signatures signatures) {
+// Calls visit(first arc, end arc, the weight of the row's cell) on the row of each active vertex.
+template <class Visit>
+void HostRefiner::for_each_active_row(Signatures signatures, const Visit& visit) {
+  const size_t* offsets = rows_.offsets;
+  const size_t count = active_vertices_;
+  if (!partition_.misses_cache() || count <= 2 * kAhead) {
+    for (const int start : active_cells()) {
+      const uint64_t weight = signatures.cell_weight(start);
+      for (const int v : partition_.members(start)) visit(offsets[v], offsets[v + 1], weight);
+    }
+    return;
+  }
+
+  // A flat list lets the loads of later rows start early.
+  Source* source = sources_.data();
+  for (const int start : active_cells()) {
+    for (const int v : partition_.members(start)) *source++ = {offsets[v], rows_.degree(v), start};
+  }
+  for (size_t i = 0; i < count; ++i) {
+    if (i + (2 * kAhead) < count) {
+      __builtin_prefetch(rows_.targets + sources_[i + (2 * kAhead)].begin);
+      const Source& next = sources_[i + kAhead];
+      for (const int v : std::span(rows_.targets + next.begin, std::min<size_t>(next.length, kAhead))) {
+        __builtin_prefetch(&partition_.vertices[v]);
+        __builtin_prefetch(&weights_[v]);
+      }
+    }
+    const auto [begin, length, cell] = sources_[i];
+    visit(begin, begin + length, signatures.cell_weight(cell));
+  }
+}
+
+// Sums the signatures of the touched vertices in weights_, and lists them. No branch depends on what an arc
+// finds.
+std::span<const int> HostRefiner::push_signatures(Signatures signatures) {
   const Rows rows = rows_;
   HostPartition::Vertex* vertices = partition_.vertices.data();
   uint64_t* sums = weights_.data();
   int* touched = touched_.data();
-  const auto prefetch_target = [&](size_t arc) {
-    __builtin_prefetch(&vertices[rows.targets[arc]]);
-    __builtin_prefetch(&sums[rows.targets[arc]]);
-  };
-  const size_t count = active_vertices_;
-  for (size_t i = 0; i < count; ++i) {
-    if (kMissesCache && i + (2 * kAhead) < count) {
-      __builtin_prefetch(rows.targets + sources_[i + (2 * kAhead)].begin);
-      const Source& next = sources_[i + kAhead];
-      for (size_t k = 0; k < std::min<size_t>(next.length, kAhead); ++k) prefetch_target(next.begin + k);
-    }
-    const Source source = sources_[i];
-    const uint64_t cell_weight = signatures.cell_weight(source.cell);
-    for (size_t arc = source.begin, end = arc + source.length; arc < end; ++arc) {
+  for_each_active_row(signatures, [&](size_t begin, size_t end, uint64_t cell_weight) {
+    for (size_t arc = begin; arc < end; ++arc) {
       const int v = rows.targets[arc];
-      if (kMissesCache) __builtin_prefetch(&rows.offsets[v]);  // it may be a source next
+      __builtin_prefetch(&rows.offsets[v]);  // it may be active next
       const int place = vertices[v].place;
-      const auto if_seen = static_cast<uint64_t>(int64_t{place} >> 63);
+      const int64_t seen = place < 0 ? -1 : 0;
       vertices[v].place = place | kTouched;
-      sums[v] = (sums[v] & if_seen) + signatures.pushed(cell_weight, rows, arc);
+      sums[v] = (sums[v] & seen) + signatures.pushed(cell_weight, rows, arc);
       *touched = v;
-      touched += 1 + if_seen;
+      touched += 1 + seen;
     }
-  }
-  return touched - touched_.data();
+  });
+  return {touched_.data(), touched};
 }
 
 // Gives each touched vertex an entry at the end of its cell.
-void HostRefiner::group_touched(Signatures signatures, size_t touched) {
+void HostRefiner::group_touched(Signatures signatures, std::span<const int> touched) {
   size_t cell_count = 0;
-  for (const int v : std::span(touched_.data(), touched)) {
+  for (const int v : touched) {
     partition_.vertices[v].place &= ~kTouched;
     const int start = partition_.vertices[v].cell;
     HostPartition::Cell& cell = partition_.cells[start];
@@ -94,8 +107,12 @@ void HostRefiner::clear_tail(TouchedCell cell) {
 }
 
 HostRefiner::Tally HostRefiner::push_round(const Signatures& signatures) {
-  group_touched(signatures, partition_.misses_cache() ? push_signatures<true>(signatures)
-                                                      : push_signatures<false>(signatures));
+  const std::span touched = push_signatures(signatures);
+  // Tiny rounds wait for memory, so the next one's rows start loading while this one splits.
+  if (touched.size() <= kAhead) {
+    for (const int v : touched) __builtin_prefetch(rows_.targets + rows_.offsets[v]);
+  }
+  group_touched(signatures, touched);
   Tally tally;
   size_t active_count = 0;
   for (TouchedCell& each : std::span(touched_cells_.data(), touched_cell_count_)) {
