@@ -3,6 +3,7 @@
 #define CELLSPLIT_H
 
 #include "cellsplit/base.h"
+#include "cellsplit/canon.h"
 #include "cellsplit/context.h"
 #include "cellsplit/count.h"
 #include "cellsplit/graph.h"
