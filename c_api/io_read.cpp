@@ -38,7 +38,9 @@ template <class... Input>
 cellsplit_reader make_reader(cellsplit_context* context, const cellsplit_read_options* options,
                              const Input&... input) {
   const std::shared_ptr<Context>& owner = required(context, "the context").context;
-  return {owner, std::make_unique<io::Reader>(owner->host(), read_options(options), input...)};
+  cellsplit_reader handle{.context = owner};
+  handle.reader = std::make_unique<io::Reader>(owner->host(), read_options(options), input...);
+  return handle;
 }
 
 const io::VertexNames& current_names(const cellsplit_reader* handle) {

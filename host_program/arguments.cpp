@@ -82,12 +82,14 @@ void Arguments::choice(const std::string& names, int& value,
     if (i == 0 || choices[i].second != choices[i - 1].second)
       listed += (i == 0 ? "" : "|") + choices[i].first;
   }
-  const auto choose = [=, &value](const std::string& word) {
+  const auto choose = [=, &value](const CLI::results_t& words) {
+    const std::string& word = words.front();
     const auto found = std::ranges::find(choices, word, &std::pair<std::string, int>::first);
     if (found == choices.end()) throw CLI::ValidationError(names, "\"" + word + "\" is not one of " + listed);
     value = found->second;
+    return true;
   };
-  app_->add_option_function<std::string>(names, choose, help)->type_name(listed)->group(heading_);
+  app_->add_option(names, CLI::callback_t(choose), help)->type_name(listed)->group(heading_);
 }
 
 void Arguments::either(const std::string& first, const std::string& second) {

@@ -30,11 +30,10 @@ class Option {
 // and keeps its default unless the option is given.
 class Arguments {
  public:
-  explicit Arguments(CLI::App& app, std::string heading = "Options")
-      : app_(&app), heading_(std::move(heading)) {}
+  explicit Arguments(CLI::App& app, const char* heading = "Options") : app_(&app), heading_(heading) {}
 
   // The same options, with new ones listed under another heading in the help.
-  [[nodiscard]] Arguments under(std::string heading) const { return Arguments(*app_, std::move(heading)); }
+  [[nodiscard]] Arguments under(const char* heading) const { return Arguments(*app_, heading); }
 
   // T is std::string, std::vector<std::string>, int, uint64_t or double.
   template <class T>
@@ -49,7 +48,7 @@ class Arguments {
 
  private:
   CLI::App* app_;
-  std::string heading_;
+  const char* heading_;
 };
 
 class Session;

@@ -19,7 +19,7 @@ int run(int argc, char** argv) {
   };
   CommonOptions common;
   const Action action =
-      parse_command_line(argc, argv, subcommands, [&](Arguments args) { common.declare(std::move(args)); });
+      parse_command_line(argc, argv, subcommands, [&](Arguments args) { common.declare(args); });
   if (!action) return 0;
   Session session(common);
   int status = 0;

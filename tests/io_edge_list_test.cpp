@@ -26,6 +26,31 @@ uint64_t label_of(const std::string& weight) {
   return read_one("1 2 " + weight + "\n", {.edge_labels = 1}).graph.arcs().at(0).label;
 }
 
+using NamedArcs = std::multiset<std::tuple<std::string, std::string, uint64_t>>;
+
+// Names are dense or far apart, and all numbers or partly text, as the seed decides.
+std::string draw_edge_list(uint64_t seed, const cellsplit_read_options& options, NamedArcs& arcs) {
+  Random random(seed);
+  const int spread = seed % 3 == 0 ? 1'000'003 : 1;
+  const int vertices = 1 + random.below(seed < 40 ? 100 : 2000);
+  const auto draw = [&] {
+    const int v = random.below(1 + random.below(vertices));
+    return (seed % 5 == 0 && v % 2 == 0 ? "v" : "") + std::to_string(v * spread);
+  };
+  std::string text;
+  for (int line = 1 + random.below(3000); line > 0; --line) {
+    const std::string from = draw();
+    const std::string to = draw();
+    const int weight = random.below(3);
+    text.append(from).append(" ").append(to).append(" ").append(std::to_string(weight)).append("\n");
+    const uint64_t label = options.edge_labels != 0 ? weight : 0;
+    if (options.multi == 0 && arcs.contains({from, to, label})) continue;
+    arcs.emplace(from, to, label);
+    if (options.direction == CELLSPLIT_UNDIRECTED && from != to) arcs.emplace(to, from, label);
+  }
+  return text;
+}
+
 }  // namespace
 
 TEST_CASE("only the names that occur are vertices, and names are text", "[io]") {
@@ -62,6 +87,8 @@ TEST_CASE("a header never becomes an edge", "[io]") {
   }
   CHECK(picture("A list of my friends\nleft right\n1 2\n2 3\n") == "1-2 2-3");
   CHECK(picture("source,target\nAnn,Bo\n") == "Ann-Bo");
+  CHECK(picture("My title\nsource target\nAnn Bo\n") == "Ann-Bo");
+  CHECK(picture("Friends of the club\nAnn Bo\nBo Cy\n") == "Ann-Bo Bo-Cy");
   CHECK(picture("Friends\nFrom,To\nAnn,Bo\n") == "Ann-Bo");
   CHECK(picture("gene1,gene2\nabc,xyz\n") == "abc-xyz");
   CHECK(picture("giver,taker,amount\nAnn,Bo,3\n") == "Ann-Bo");
@@ -71,6 +98,9 @@ TEST_CASE("a header never becomes an edge", "[io]") {
 TEST_CASE("a first edge never becomes a header", "[io]") {
   CHECK(picture("Ann,Bo\nCy,Bo\n") == "Ann-Bo Bo-Cy");
   CHECK(picture("Ann,Bo\n") == "Ann-Bo");
+  CHECK(picture("n1 g\ng n2\n") == "n1-g g-n2");
+  CHECK(picture("a b x\n\nb c\n") == "a-b b-c");
+  CHECK(picture("go from\nfrom to\nto be\n") == "go-from from-to to-be");
   CHECK(picture("Ann,Bo,1\nCy,Di,2\n") == "Ann-Bo Cy-Di");
   CHECK(picture("node1,node2\nnode2,node3\n") == "node1-node2 node2-node3");
   CHECK(picture("root,1\n1,2\n") == "1-2 1-root");
@@ -174,35 +204,16 @@ TEST_CASE("random edge lists give the graph of a plain multiset, in any chunks",
     const Context context = backend.context();
     for (uint64_t seed = 0; seed < 48; ++seed) {
       CAPTURE(seed);
-      Random random(seed);
-      const bool directed = (seed & 1) != 0;
-      const bool multi = (seed & 2) != 0;
-      const bool labeled = (seed & 4) != 0;
-      const int spread = seed % 3 == 0 ? 1'000'003 : 1;
-      const int vertices = 1 + random.below(seed < 40 ? 100 : 2000);
-      const auto draw = [&] {
-        const int v = random.below(1 + random.below(vertices));
-        return (seed % 5 == 0 && v % 2 == 0 ? "v" : "") + std::to_string(v * spread);
-      };
-      std::string text;
-      std::multiset<std::tuple<std::string, std::string, uint64_t>> expected;
-      for (int line = 1 + random.below(3000); line > 0; --line) {
-        const std::string from = draw();
-        const std::string to = draw();
-        const int weight = random.below(3);
-        text.append(from).append(" ").append(to).append(" ").append(std::to_string(weight)).append("\n");
-        const uint64_t label = labeled ? weight : 0;
-        if (!multi && expected.contains({from, to, label})) continue;
-        expected.emplace(from, to, label);
-        if (!directed && from != to) expected.emplace(to, from, label);
-      }
-      const cellsplit_read_options options{.format = CELLSPLIT_FORMAT_EDGE_LIST,
-                                           .direction = directed ? CELLSPLIT_DIRECTED : CELLSPLIT_UNDIRECTED,
-                                           .multi = multi ? 1 : 0,
-                                           .edge_labels = labeled ? 1 : 0,
-                                           .header = CELLSPLIT_HEADER_ABSENT};
+      const cellsplit_read_options options{
+          .format = CELLSPLIT_FORMAT_EDGE_LIST,
+          .direction = seed % 2 == 0 ? CELLSPLIT_DIRECTED : CELLSPLIT_UNDIRECTED,
+          .multi = static_cast<int>(seed / 2 % 2),
+          .edge_labels = static_cast<int>(seed / 4 % 2),
+          .header = CELLSPLIT_HEADER_ABSENT};
+      NamedArcs expected;
+      const std::string text = draw_edge_list(seed, options, expected);
       const ReadGraph read = read_all(open_text(context, text, options)).at(0);
-      decltype(expected) found;
+      NamedArcs found;
       for (const auto& [from, to, label] : read.graph.arcs())
         found.emplace(read.names[from], read.names[to], label);
       CHECK((found == expected));

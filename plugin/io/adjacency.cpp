@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <thread>
 
 #include "cpu/sort.hpp"
 
@@ -159,9 +160,11 @@ class Builder {
     std::vector<size_t> kept(bands_);
     std::vector<Tally> tallies(bands_);
     std::vector<HostArray<Item>> scratch(host_.threads);
+    const std::thread::id caller = std::this_thread::get_id();
     parallel_ranges(host_, bands_, 1, [&](size_t first_band, size_t last_band, int worker) {
+      const bool may_poll = std::this_thread::get_id() == caller;
       for (size_t band = first_band; band < last_band; ++band) {
-        if (worker == 0) watch_.poll(kStage, static_cast<double>(band) / static_cast<double>(bands_));
+        if (may_poll) watch_.poll(kStage, static_cast<double>(band) / static_cast<double>(bands_));
         const size_t begin = band_starts_[band];
         const size_t end = band_starts_[band + 1];
         const size_t first = first_row(band);

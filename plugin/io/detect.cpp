@@ -89,10 +89,7 @@ bool looks_like_dreadnaut(const Head& head) {
       const std::string_view word = words.next();
       if (word.starts_with("n=") || word.starts_with("$=") || (word == "n" && words.front() == '='))
         return true;
-      if (word.starts_with('n') && words.rest().ends_with('g') &&
-          to_count(word == "n" ? Words(words).next() : word.substr(1))) {
-        return true;
-      }
+      if (word == "n" && to_count(Words(words).next()) && words.rest().ends_with(" g")) return true;
       if (word.size() > kLongestCommand || is_digit(word.front())) return false;
     }
   }
@@ -166,8 +163,8 @@ Format detect_format(Text& text) {
   }
   if (named != Format::automatic) return named;
   if (!fits_metis(head.text, head.whole)) return Format::edge_list;
-  if (!is_rectangular(head) || head.lines.size() == 1) return Format::metis;
-  if (!promises_its_width(head)) return Format::edge_list;
+  if (!is_rectangular(head)) return Format::metis;
+  if (head.lines.size() > 1 && !promises_its_width(head)) return Format::edge_list;
   reject("this could be a METIS file or an edge list; give --format metis or --format edges");
 }
 

@@ -91,6 +91,15 @@ bool is_numeric(Rows rows, size_t column) {
                              [&](const Row& row) { return row[column].empty() || is_number(row[column]); });
 }
 
+// Whether the row's first two fields include a name that is an end of one of the later rows.
+bool recurs(const Row& row, Rows later) {
+  const auto is_end = [&](std::string_view name) {
+    return !name.empty() && !is_number(name) &&
+           std::ranges::any_of(later, [&](const Row& other) { return other[0] == name || other[1] == name; });
+  };
+  return is_end(row[0]) || is_end(row[1]);
+}
+
 // How many rows stand above the table.
 size_t count_titles(Rows rows, char separator) {
   const auto may_be_title = [](const Row& row) {
@@ -101,11 +110,9 @@ size_t count_titles(Rows rows, char separator) {
     // A sentence can hold "from" and "to" as well, but is not as wide as the rows below it.
     const bool fits =
         i + 1 == rows.size() || separator != kBlanks || rows[i + 1].filled() == rows[i].filled();
-    const bool repeats =
-        i + 1 < rows.size() && (rows[i + 1][0] == rows[i][1] || rows[i + 1][0] == rows[i][0]);
-    const bool set_apart = i == 0 || rows[i - 1].before_gap || rows[0].filled() != rows[i].filled() ||
-                           (is_numeric(rows.subspan(i + 1), 0) && is_numeric(rows.subspan(i + 1), 1));
-    if (named_ends(rows[i]) && fits && set_apart && (i == 0 || !repeats)) return i;
+    const bool set_apart = std::ranges::none_of(
+        rows.first(i + 1), [&](const Row& row) { return recurs(row, rows.subspan(i + 1)); });
+    if (named_ends(rows[i]) && fits && (i == 0 || set_apart)) return i;
   }
   size_t titles = 0;
   for (; titles < limit && titles + 1 < rows.size() && may_be_title(rows[titles]); ++titles) {
@@ -113,9 +120,11 @@ size_t count_titles(Rows rows, char separator) {
     const Rows table = rows.subspan(std::min(titles + 3, rows.size() - 1));
     const bool of_numbers = is_numeric(table, 0) && is_numeric(table, 1);
     const bool misfits = row.fields.size() != table.front().fields.size();
+    const bool is_sentence =
+        separator == kBlanks && (of_numbers || (row.filled() > 3 && !recurs(row, rows.subspan(titles + 1))));
     const bool stands_out = (of_numbers && row.before_gap && !has_number(rows[titles + 1])) ||
-                            (misfits && (row.before_gap || (of_numbers && separator == kBlanks)));
-    if (row.filled() >= 2 && !stands_out) break;
+                            (misfits && (row.before_gap || is_sentence));
+    if (row.filled() >= 2 && (!stands_out || recurs(row, rows.subspan(titles + 1)))) break;
   }
   return titles;
 }

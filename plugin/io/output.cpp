@@ -24,29 +24,34 @@ Output::Output(const std::string& path) : name_(path == "-" ? "standard output" 
   if (path.empty()) fail(Status::invalid_argument, "the name of the output file is empty");
   struct stat existing{};
   const bool exists = path != "-" && stat(path.c_str(), &existing) == 0;
+  const auto opened = [&](int descriptor) {
+    if (descriptor < 0) fail_with_errno("write", name_);
+    file_.reset(descriptor);
+  };
   if (path == "-" || (exists && is_standard_output(existing))) {
-    file_.reset(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+    opened(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
   } else if (exists && !S_ISREG(existing.st_mode)) {
-    file_.reset(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-  } else if (!exists || access(path.c_str(), W_OK) == 0) {
-    open_temporary(path);
-    if (exists && file_.is_open()) fchmod(file_.get(), existing.st_mode & ACCESSPERMS);
+    opened(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  } else {
+    if (exists && access(path.c_str(), W_OK) != 0) fail_with_errno("write", name_);
+    opened(open_temporary(path));
+    if (exists) fchmod(file_.get(), existing.st_mode & ACCESSPERMS);
   }
-  if (!file_.is_open()) fail_with_errno("write", name_);
 }
 
 // Beside the real target, so that a rename can replace it and a symbolic link to it survives.
-void Output::open_temporary(const std::string& path) {
+int Output::open_temporary(const std::string& path) {
   static std::atomic<unsigned> serial = 0;
   std::error_code unresolved;
   std::filesystem::path target = std::filesystem::weakly_canonical(path, unresolved);
   if (unresolved) target = path;
   target_ = target;
-  do {
+  for (;;) {
     temporary_ =
         target.replace_filename(".cellsplit-" + std::to_string(getpid()) + "-" + std::to_string(serial++));
-    file_.reset(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kNewFileMode));
-  } while (!file_.is_open() && errno == EEXIST);
+    const int descriptor = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kNewFileMode);
+    if (descriptor >= 0 || errno != EEXIST) return descriptor;
+  }
 }
 
 Output::~Output() {

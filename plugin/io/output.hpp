@@ -31,7 +31,7 @@ class Output {
   [[nodiscard]] const std::string& temporary_path() const { return temporary_; }
 
  private:
-  void open_temporary(const std::string& path);
+  int open_temporary(const std::string& path);
 
   std::string name_;
   std::string target_;

@@ -18,7 +18,7 @@ class Fault : public Error {
 };
 
 template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void reject(Parts... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void reject(const Parts&... parts) {
   try {
     fail(Status::invalid_file, parts...);
   } catch (const Error& error) {

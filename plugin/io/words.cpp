@@ -8,9 +8,8 @@ namespace cellsplit::io {
 
 std::optional<uint64_t> to_count(std::string_view word) {
   uint64_t value = 0;
-  const char* end = word.data() + word.size();
-  const auto [stop, error] = std::from_chars(word.data(), end, value);
-  if (error != std::errc() || stop != end) return std::nullopt;
+  const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  if (error != std::errc() || stop != word.data() + word.size()) return std::nullopt;
   return value;
 }
 
