@@ -1,13 +1,15 @@
-// The count calls of a real refinement, replayed through the library and through the serial loop.
+// Counts with host arrays against the serial loop: the calls of a real refinement, and one large cell.
 #include "bench/count_bench.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <optional>
 #include <vector>
 
 #include "support/families.hpp"
 #include "support/handles.hpp"
+#include "support/random.hpp"
 
 using namespace cellsplit::test;
 
@@ -109,9 +111,18 @@ Result replay_accumulating(const Graph& graph, const TestGraph& input, const Rec
       for_each_neighbor(input, lab, cell, [counts = theirs.data()](int v) { ++counts[v]; });
     }
   };
-  return {.seconds = median_seconds(run_ours, [&] { std::ranges::fill(ours, 0); }),
+  // The two are close and wait on memory that other programs share, so they take turns.
+  std::array<double, 3> our_times{};
+  std::array<double, 3> their_times{};
+  for (size_t turn = 0; turn < our_times.size(); ++turn) {
+    our_times[turn] = peer_seconds(run_ours, [&] { std::ranges::fill(ours, 0); });
+    their_times[turn] = peer_seconds(run_theirs, [&] { std::ranges::fill(theirs, 0); });
+  }
+  std::ranges::sort(our_times);
+  std::ranges::sort(their_times);
+  return {.seconds = our_times[1],
           .peer = "serial loop",
-          .peer_seconds = median_seconds(run_theirs, [&] { std::ranges::fill(theirs, 0); }),
+          .peer_seconds = their_times[1],
           .agrees = ours == theirs};
 }
 
@@ -171,12 +182,39 @@ void run_replays(Bench& bench, const std::string& name, int size) {
   }
 }
 
+void run_large_cell(Bench& bench, int size) {
+  std::optional<TestGraph> input;
+  for (const cellsplit_backend backend : {CELLSPLIT_CPU, CELLSPLIT_CUDA, CELLSPLIT_AUTO}) {
+    const std::string work =
+        "host arrays, half of random " + short_count(size) + std::array{", auto", ", cpu", ", cuda"}[backend];
+    if (!(backend == CELLSPLIT_CPU ? bench.wants(work) : bench.wants_on_gpu(work))) continue;
+    if (!input) input = family("random", size, bench.seed());
+    const Context context = make_context(backend);
+    if (backend == CELLSPLIT_AUTO) ok(cellsplit_context_start_device(context));
+    const Graph graph = make_graph(context, input->view());
+    const std::vector<int> lab = Random(bench.seed() + 1).permutation(size);
+    std::vector<int> ours(size);
+    std::vector<int> theirs(size);
+    const auto run_theirs = [&] {
+      std::ranges::fill(theirs, 0);
+      for_each_neighbor(*input, lab.data(), {0, size / 2}, [counts = theirs.data()](int v) { ++counts[v]; });
+    };
+    bench.report({.work = work,
+                  .seconds = median_seconds(
+                      [&] { ok(cellsplit_count_neighbors(graph, lab.data(), 0, size / 2, ours.data())); }),
+                  .peer = "serial loop",
+                  .peer_seconds = peer_seconds(run_theirs),
+                  .agrees = ours == theirs});
+  }
+}
+
 void run_count(Bench& bench) {
 #if CELLSPLIT_HAS_CUDA
   run_device_counts(bench);
 #else
   if (bench.wants("large cells")) bench.skip("large cells", "this build has no CUDA");
 #endif
+  for (const int size : {10'000, 1'000'000}) run_large_cell(bench, size);
   for (const char* name : {"random", "skewed", "road", "tree"}) run_replays(bench, name, 1'000'000);
   run_replays(bench, "random", 10'000);
 }
