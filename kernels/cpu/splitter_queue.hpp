@@ -9,12 +9,13 @@
 namespace cellsplit {
 
 // The cells that still have to serve as splitters, named by start position. Those that were smaller when
-// pushed come out first, to within a factor of two; among equals, the oldest does.
+// pushed come out first, to within a factor of two; among equals, the newest does.
 class SplitterQueue {
  public:
   void reset(Host& host, int positions) {
     next_.reset(host, positions);
     for (int& next : next_) next = kAbsent;
+    tops_.fill(kBottom);
     filled_ = 0;
   }
 
@@ -23,17 +24,15 @@ class SplitterQueue {
 
   void push(int cell, int size) {
     const auto rank = static_cast<int>(std::bit_width(static_cast<unsigned>(size))) - 1;
-    List& list = lists_[rank];
-    int& link = ((filled_ >> rank) & 1) != 0 ? next_[list.last] : list.first;
-    link = list.last = next_[cell] = cell;
+    next_[cell] = std::exchange(tops_[rank], cell);
     filled_ |= 1U << rank;
   }
 
   int pop() {
-    List& list = lists_[std::countr_zero(filled_)];
-    const int cell = list.first;
-    list.first = std::exchange(next_[cell], kAbsent);
-    if (cell == list.last) filled_ &= filled_ - 1;
+    int& top = tops_[std::countr_zero(filled_)];
+    const int cell = top;
+    top = std::exchange(next_[cell], kAbsent);
+    filled_ &= filled_ - (top == kBottom ? 1 : 0);
     return cell;
   }
 
@@ -43,15 +42,11 @@ class SplitterQueue {
 
  private:
   static constexpr int kAbsent = -1;
-
-  struct List {
-    int first;
-    int last;
-  };
+  static constexpr int kBottom = -2;
 
   HostArray<int> next_;
-  std::array<List, 32> lists_{};
-  uint32_t filled_ = 0;  // one bit for each list that holds a cell
+  std::array<int, 32> tops_{};  // a stack for each size
+  uint32_t filled_ = 0;         // one bit for each stack that holds a cell
 };
 
 }  // namespace cellsplit

@@ -14,12 +14,31 @@ namespace {
 
 // Terms are summed, since the cells that a splitter meets come in no invariant order.
 uint64_t trace_term(int position, int count) {
-  return mix((static_cast<uint64_t>(position) << 32) | static_cast<uint32_t>(count));
+  const uint64_t product = ((static_cast<uint64_t>(count) << 32) + position) * kGoldenRatio;
+  return product ^ (product >> 29);
+}
+
+// Mostly there are very few.
+void sort_cells(int* cells, int count) {
+  constexpr int kInsertionLimit = 6;
+  if (count > kInsertionLimit) {
+    sort_row(cells, count);
+    return;
+  }
+  for (int end = 1; end < count; ++end) {
+    int carried = cells[end];
+    for (int& cell : std::span(cells, end)) {
+      const int higher = std::max(cell, carried);
+      cell = std::min(cell, carried);
+      carried = higher;
+    }
+    cells[end] = carried;
+  }
 }
 
 }  // namespace
 
-void SplitterRefiner::load(Host& host, const Rows& rows, const int* lab, const int* ptn, int level) {
+void SplitterRefiner::load(Host& host, const Rows& rows, const int* lab, const int* ptn) {
   const int n = rows.vertices;
   for (HostArray<int>* array :
        {&lab_, &places_, &cell_of_, &sizes_, &counts_, &hit_vertices_, &hit_cells_, &buckets_, &spare_}) {
@@ -33,11 +52,12 @@ void SplitterRefiner::load(Host& host, const Rows& rows, const int* lab, const i
   std::ranges::fill(sizes_, 0);
 
   rows_ = rows;
+  large_size_ = n / std::max(1, static_cast<int>(rows.mean_degree()));
   cell_count_ = 0;
   trace_ = 0;
   for (int place = 0, cell = 0; place < n; ++place) {
     const int vertex = lab != nullptr ? lab[place] : place;
-    const bool ends = place == n - 1 || (ptn != nullptr && ptn[place] <= level);
+    const bool ends = place == n - 1 || (ptn != nullptr && ptn[place] == 0);
     lab_[place] = vertex;
     places_[vertex] = place;
     cell_of_[vertex] = cell;
@@ -79,16 +99,16 @@ inline void SplitterRefiner::split_in_two(int cell, int back_size) {
   sizes_[cell] = front_size;
   counts_[lab_[cell]] = front_size == 1 ? kSingleton : 0;
   cut(cell, cell + front_size, back_size);
-  const bool back = back_size < front_size || queue_.holds(cell);
+  const bool back = back_size <= front_size || queue_.holds(cell);
   queue_.push(back ? cell + front_size : cell, back ? back_size : front_size);
 }
 
-void SplitterRefiner::individualize(int vertex, End end) {
+void SplitterRefiner::individualize(int vertex) {
   const int cell = cell_of_[vertex];
   const int size = sizes_[cell];
   if (size == 1) return;
-  move(vertex, end == End::front ? cell : cell + size - 1);
-  split_in_two(cell, end == End::front ? size - 1 : 1);
+  move(vertex, cell + size - 1);
+  split_in_two(cell, 1);
 }
 
 void SplitterRefiner::backtrack(int mark) {
@@ -109,18 +129,21 @@ void SplitterRefiner::split_by(int splitter) {
     split_by_each_kind(splitter);
   } else if (sizes_[splitter] == 1) {
     split_by_vertex(lab_[splitter]);
-  } else {
+  } else if (sizes_[splitter] < large_size_) {
     split_by_cell(splitter);
+  } else {
+    split_by_large_cell(splitter);
   }
 }
 
 // Every count is 0 or 1, so none is stored.
 void SplitterRefiner::split_by_vertex(int vertex) {
   int hit_count = 0;
-  for (const int neighbor : std::span(rows_.targets + rows_.offsets[vertex], rows_.degree(vertex))) {
+  for (const int neighbor : row(vertex)) {
     hit_vertices_[hit_count] = neighbor;
     hit_count += counts_[neighbor] == 0 ? 1 : 0;
   }
+  if (hit_count == 0) return;
 
   int met = 0;
   for (const int neighbor : std::span(hit_vertices_.data(), hit_count)) {
@@ -141,7 +164,7 @@ void SplitterRefiner::split_by_vertex(int vertex) {
     splitting += splits ? 1 : 0;
   }
 
-  if (splitting > 1) sort_row(hit_cells_.data(), splitting);
+  sort_cells(hit_cells_.data(), splitting);
   for (const int cell : std::span(hit_cells_.data(), splitting))
     split_in_two(cell, std::exchange(tallies_[cell].touched, 0));
 }
@@ -149,23 +172,47 @@ void SplitterRefiner::split_by_vertex(int vertex) {
 // Counts an arc into the vertex, and returns the new number of hit vertices.
 inline int SplitterRefiner::hit(int vertex, int hit_count) {
   const int count = counts_[vertex];
-  counts_[vertex] = count + (count >= 0 ? 1 : 0);
+  counts_[vertex] = count + 1 + (count >> 31);  // a singleton's stays
   hit_vertices_[hit_count] = vertex;
   return hit_count + (count == 0 ? 1 : 0);
 }
 
 void SplitterRefiner::split_by_cell(int splitter) {
   int hit_count = 0;
-  for (const int vertex : std::span(&lab_[splitter], sizes_[splitter])) {
-    for (const int neighbor : std::span(rows_.targets + rows_.offsets[vertex], rows_.degree(vertex)))
-      hit_count = hit(neighbor, hit_count);
+  for (const int vertex : members(splitter)) {
+    for (const int neighbor : row(vertex)) hit_count = hit(neighbor, hit_count);
   }
   split_by_counts(hit_count);
 }
 
+// Reading every cell costs no more than the counting here, and saves the lists of what was hit.
+void SplitterRefiner::split_by_large_cell(int splitter) {
+  for (const int vertex : members(splitter)) {
+    for (const int neighbor : row(vertex)) ++counts_[neighbor];
+  }
+  for (int cell = 0, size = 0; cell < rows_.vertices; cell += size) {
+    size = sizes_[cell];
+    if (size == 1) {
+      counts_[lab_[cell]] = kSingleton;
+      continue;
+    }
+    Tally tally{.touched = size, .free_end = cell};
+    for (const int vertex : members(cell)) {
+      tally.lowest = std::min(tally.lowest, counts_[vertex]);
+      tally.highest = std::max(tally.highest, counts_[vertex]);
+    }
+    trace_ += trace_term(cell, tally.highest);
+    if (tally.lowest < tally.highest) {
+      split_into_fragments(cell, tally);
+    } else if (tally.highest > 0) {
+      for (const int vertex : members(cell)) counts_[vertex] = 0;
+    }
+  }
+}
+
 void SplitterRefiner::split_by_each_kind(int splitter) {
   Arc* end = arcs_.data();
-  for (const int vertex : std::span(&lab_[splitter], sizes_[splitter])) {
+  for (const int vertex : members(splitter)) {
     for (size_t arc = rows_.offsets[vertex]; arc < rows_.offsets[vertex + 1]; ++arc) {
       *end = {rows_.kinds[arc], rows_.targets[arc]};
       end += counts_[end->target] == 0 ? 1 : 0;
@@ -232,7 +279,7 @@ void SplitterRefiner::split_by_counts(int hit_count) {
       counts_[vertex] = 0;
     }
   }
-  if (splitting > 1) sort_row(hit_cells_.data(), splitting);
+  sort_cells(hit_cells_.data(), splitting);
   for (const int cell : std::span(hit_cells_.data(), splitting)) {
     const Tally tally = std::exchange(tallies_[cell], {});
     if (tally.lowest == tally.highest) {

@@ -22,15 +22,12 @@ class SplitterRefiner {
     int parent;
   };
 
-  // Where an individualized vertex goes. The front, which is nauty's choice, costs the cell's size.
-  enum class End { back, front };
-
-  // Takes a partition whose cells end where ptn[i] <= level, with no cell active. Null arrays mean one cell.
+  // Takes a partition whose cells end where ptn[i] == 0, with no cell active. Null arrays mean one cell.
   // Allocates only for a larger graph than any before.
   //
   // The arrays behind `rows` must stay. Rows are symmetric, in any order, without loops and repeats; an arc's
   // kind must determine that of its mirror image.
-  void load(Host& host, const Rows& rows, const int* lab, const int* ptn, int level = 0);
+  void load(Host& host, const Rows& rows, const int* lab, const int* ptn);
 
   // Makes a cell a splitter of the next refinement. The order of these calls has to be invariant too.
   void activate(int cell) {
@@ -38,8 +35,8 @@ class SplitterRefiner {
   }
   void activate_all();
 
-  // Gives a vertex a cell of its own, ready for refine(). Does nothing if it has one.
-  void individualize(int vertex, End end = End::back);
+  // Gives a vertex the last position of its cell as an active cell of its own. Does nothing if it is alone.
+  void individualize(int vertex);
 
   // Splits until the partition is equitable, provided that it was with respect to the inactive cells.
   // Calls observe(trace()) after each splitter. If that returns false, so does this, at once; the partition
@@ -100,6 +97,7 @@ class SplitterRefiner {
   void split_by(int splitter);
   void split_by_vertex(int vertex);
   void split_by_cell(int splitter);
+  void split_by_large_cell(int splitter);
   void split_by_each_kind(int splitter);
   void split_by_arcs(Arc* begin, Arc* end);
   void split_by_counts(int hit_count);
@@ -109,8 +107,15 @@ class SplitterRefiner {
   void cut(int parent, int start, int size);
   void move(int vertex, int place);
   int hit(int vertex, int hit_count);
+  [[nodiscard]] std::span<const int> members(int cell) const {
+    return {&lab_[cell], &lab_[cell] + sizes_[cell]};
+  }
+  [[nodiscard]] std::span<const int> row(int vertex) const {
+    return {rows_.targets + rows_.offsets[vertex], rows_.targets + rows_.offsets[vertex + 1]};
+  }
 
   Rows rows_;
+  int large_size_ = 0;  // a cell of this size has about as many arcs as the graph has vertices
   int cell_count_ = 0;
   uint64_t trace_ = 0;
   SplitterQueue queue_;
