@@ -9,5 +9,6 @@
 #include "cellsplit/graph.h"
 #include "cellsplit/io.h"
 #include "cellsplit/refine.h"
+#include "cellsplit/search.h"
 
 #endif

@@ -11,3 +11,8 @@ target_include_directories(example_dlopen PRIVATE $<TARGET_PROPERTY:cellsplit,IN
 target_link_libraries(example_dlopen PRIVATE PkgConfig::NAUTY ${CMAKE_DL_LIBS})
 add_test(NAME example_dlopen COMMAND example_dlopen $<TARGET_FILE:cellsplit>)
 set_tests_properties(example_dlopen PROPERTIES PASS_REGULAR_EXPRESSION "^counts: 0 2 0 1 0 0 0\n")
+
+add_executable(example_nauty_hook nauty_hook.c)
+target_link_libraries(example_nauty_hook PRIVATE cellsplit PkgConfig::NAUTY)
+add_test(NAME example_nauty_hook COMMAND example_nauty_hook)
+set_tests_properties(example_nauty_hook PROPERTIES PASS_REGULAR_EXPRESSION "^group order 120, orbits 1\n")

@@ -54,6 +54,14 @@ extern "C" {
   CALL(output_flush) \
   CALL(output_commit) \
   CALL(output_temporary_path) \
+  CALL(partition_init) \
+  CALL(partition_free) \
+  CALL(partition_get) \
+  CALL(partition_individualize) \
+  CALL(partition_backtrack) \
+  CALL(hook_init) \
+  CALL(hook_free) \
+  CALL(hook_refine) \
   /* end of the calls */
 /* clang-format on */
 
