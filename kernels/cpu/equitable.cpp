@@ -71,9 +71,14 @@ class LongRow {
   // With equal degrees, it is enough that no key occurs too often.
   template <class KeyOf>
   bool matches(size_t first_arc, size_t degree, const KeyOf& key_of) {
-    for (size_t arc = first_arc; arc < first_arc + degree; ++arc) {
-      Slot& slot = find(key_of(arc));
-      if (slot.seen++ - (rows_matched_ * slot.expected) >= slot.expected) return false;
+    for (size_t arc = first_arc, end = arc + degree; arc < end;) {
+      // A run of one key is counted at once, or each of its increments would wait for the one before.
+      const uint64_t key = key_of(arc);
+      uint32_t run = 1;
+      while (++arc < end && key_of(arc) == key) ++run;
+      Slot& slot = find(key);
+      slot.seen += run;
+      if (slot.seen - (rows_matched_ * slot.expected) > slot.expected) return false;
     }
     ++rows_matched_;
     return true;

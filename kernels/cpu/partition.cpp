@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "cpu/parallel.hpp"
+#include "cpu/sort.hpp"
 
 namespace cellsplit {
 namespace {
@@ -65,22 +66,34 @@ void HostPartition::load(Host& host, int vertex_count, const int* given_lab, con
     require_permutation(given_lab, n);
 }
 
-// Dealing the vertices out in ascending order sorts all cells at once. Each thread reads every vertex, and
-// deals to the cells that start in its share of the positions.
+// Sorts, in a copy of `lab`, the cells that start in [begin, end).
+void HostPartition::sort_cells(size_t begin, size_t end, int* out) {
+  int live = 0;
+  for (size_t p = begin; p < end; ++p) live += cells[p].size > 1 ? cells[p].size : 0;
+  constexpr int kDealingBeatsSorting = 12;
+  if (live <= n / kDealingBeatsSorting) {
+    for (size_t p = begin; p < end && live > 0; ++p) {
+      if (cells[p].size > 1) sort_row(out + p, cells[p].size);
+    }
+    return;
+  }
+  // Dealing all vertices out in ascending order sorts the cells at once.
+  for (size_t v = 0; v < vertices.size(); ++v) {
+    const auto [start, place] = vertices[v];
+    if (start - begin < end - begin && place != kSingleton)
+      out[start + cells[start].touched++] = static_cast<int>(v);
+  }
+  for (size_t p = begin; p < end; ++p) cells[p].touched = 0;
+}
+
 void HostPartition::store_lab(const Host& host, int* out) {
   if (cell_count == 1)
     return parallel_for(host, n, kLightGrain, [out](size_t p) { out[p] = static_cast<int>(p); });
   parallel_copy(host, out, lab.data(), lab.size() * sizeof(int));
   if (live_vertices == 0) return;
-  const size_t share = std::max(kLightGrain, lab.size() / host.threads + 1);
-  parallel_ranges(host, n, share, [&](size_t begin, size_t end, int /*worker*/) {
-    for (size_t v = 0; v < vertices.size(); ++v) {
-      const auto [start, place] = vertices[v];
-      if (start - begin < end - begin && place != kSingleton)
-        out[start + cells[start].touched++] = static_cast<int>(v);
-    }
-    for (size_t p = begin; p < end; ++p) cells[p].touched = 0;
-  });
+  const size_t parts = std::clamp<size_t>(n / grain_of(host, kLightGrain), 1, host.threads);
+  parallel_for(host, parts, 1,
+               [&](size_t part) { sort_cells(n * part / parts, n * (part + 1) / parts, out); });
 }
 
 void HostPartition::store(const Host& host, const PartitionOutput& output) {

@@ -68,6 +68,7 @@ struct HostPartition {
   HostArray<Cell> cells;  // by position
 
  private:
+  void sort_cells(size_t begin, size_t end, int* out);
   void store_lab(const Host& host, int* out);
 };
 

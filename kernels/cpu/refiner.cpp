@@ -32,11 +32,11 @@ void HostRefiner::load(const Rows& rows, const PartitionInput& input, bool remem
   active_vertices_ = rows.vertices;
   if (input.active != nullptr) {
     const auto is_idle = [&](int start) { return input.active[start] == 0; };
-    active_cell_count_ = std::remove_if(active_cells_.begin(), &active_cells_[active_cell_count_], is_idle) -
-                         active_cells_.begin();
+    active_cell_count_ =
+        static_cast<int>(std::remove_if(active_cells_.begin(), &active_cells_[active_cell_count_], is_idle) -
+                         active_cells_.begin());
     active_vertices_ = 0;
-    for (size_t i = 0; i < active_cell_count_; ++i)
-      active_vertices_ += partition_.cells[active_cells_[i]].size;
+    for (const int start : active_cells()) active_vertices_ += partition_.cells[start].size;
   }
   if (partition_.live_vertices == 0) active_vertices_ = 0;
 }
@@ -62,17 +62,16 @@ void HostRefiner::run_round(const Signatures& signatures) {
       });
     }
   }
-  if (is_settled_early()) {
+  if (degrees_suffice()) {
+    degree_round(signatures);
+  } else if (is_settled_early()) {
     std::ranges::fill(active_flags_, 0);
-    active_cell_count_ = active_vertices_ = 0;
-    return;
+    finish_round({});
+  } else if (should_pull()) {
+    pull_round(signatures);
+  } else {
+    push_round(signatures);
   }
-  const Tally tally = degrees_suffice() ? degree_round(signatures)
-                      : should_pull()   ? pull_round(signatures)
-                                        : push_round(signatures);
-  partition_.cell_count += tally.new_cells;
-  partition_.live_vertices -= tally.new_singletons;
-  active_vertices_ = partition_.live_vertices > 0 ? tally.active_vertices : 0;
 }
 
 // Two cells are often final, as in a biregular graph. The check, which is due at the end anyway, then saves a
@@ -86,21 +85,21 @@ bool HostRefiner::should_pull() {
   if (host_.tuning.gather != Gather::automatic) return host_.tuning.gather == Gather::pull;
   constexpr size_t kAlwaysPush = 32;
   const size_t most_arcs = most_active_arcs();
-  if (most_arcs < kAlwaysPush || !pull_is_cheaper(most_arcs)) return false;
-  // Counting the arcs is wasted where a bound decides.
-  if (pull_is_cheaper(active_vertices_)) return true;
+  if (most_arcs < kAlwaysPush || !pull_is_cheaper(static_cast<double>(most_arcs))) return false;
+  // Counting the arcs of a large frontier costs more than a wrong guess, of which a run can make only few.
+  if (active_vertices_ >= partition_.n / 4)
+    return pull_is_cheaper(static_cast<double>(rows_.arcs) * active_vertices_ / partition_.n);
   const size_t arcs = count_active_arcs();
-  return arcs >= kAlwaysPush && pull_is_cheaper(arcs);
+  return arcs >= kAlwaysPush && pull_is_cheaper(static_cast<double>(arcs));
 }
 
-bool HostRefiner::pull_is_cheaper(size_t active_arcs) const {
+bool HostRefiner::pull_is_cheaper(double arcs) const {
   // Rough nanoseconds in the cache. Beyond it a push, which writes all over memory, slows down more.
   const double n = partition_.n;
   const double live = partition_.live_vertices;
-  const auto arcs = static_cast<double>(active_arcs);
   const double touched = live * arcs / (arcs + n);
-  const double push =
-      ((3.0 * active_vertices_) + (2 * arcs) + (6 * touched)) * (partition_.misses_cache() ? 1.7 : 1);
+  const double push = ((12.0 * active_cell_count_) + (3.0 * active_vertices_) + (2 * arcs) + (6 * touched)) *
+                      (partition_.misses_cache() ? 1.7 : 1);
   const double pull = (2.8 * n) + (live * (4 + (0.3 * live_degree_)));
   const double threads = std::clamp(n / kLightGrain, 1.0, static_cast<double>(host_.threads));
   return pull < push * threads;
@@ -113,7 +112,7 @@ void HostRefiner::touch_everything() {
 
 void HostRefiner::list_active_cells() {
   active_are_listed_ = true;
-  active_cell_count_ = parallel_scan(
+  parallel_scan(
       host_, active_flags_.size(), [&](size_t p) { return active_flags_[p]; },
       [&](size_t p, uint64_t before) {
         if (active_flags_[p] != 0) active_cells_[before] = static_cast<int>(p);
@@ -123,14 +122,15 @@ void HostRefiner::list_active_cells() {
 
 void HostRefiner::flag_active_cells() {
   if (!active_are_listed_) return;
+  for (const int start : active_cells()) active_flags_[start] = 1;
   active_are_listed_ = false;
-  for (size_t i = 0; i < active_cell_count_; ++i) active_flags_[active_cells_[i]] = 1;
 }
 
 void HostRefiner::activate_all() {
   for (int p = 0; p < partition_.n; ++p)
     active_flags_[p] = static_cast<uint8_t>(partition_.cells[p].size > 0);
   active_are_listed_ = false;
+  active_cell_count_ = partition_.cell_count;
   active_vertices_ = partition_.n;
 }
 

@@ -53,9 +53,15 @@ class HostRefiner final : public Refiner {
   };
 
   void run_round(const Signatures& signatures);
+  void finish_round(Tally tally) {
+    partition_.cell_count += tally.new_cells;
+    partition_.live_vertices -= tally.new_singletons;
+    active_cell_count_ = tally.new_cells;
+    active_vertices_ = partition_.live_vertices > 0 ? tally.active_vertices : 0;
+  }
   bool is_settled_early();
   bool should_pull();
-  [[nodiscard]] bool pull_is_cheaper(size_t active_arcs) const;
+  [[nodiscard]] bool pull_is_cheaper(double arcs) const;
   [[nodiscard]] bool degrees_suffice() const { return partition_.cell_count == 1 && rows_.kinds == nullptr; }
   [[nodiscard]] size_t most_active_arcs() const {
     return static_cast<size_t>(active_vertices_) * rows_.max_degree;
@@ -65,7 +71,7 @@ class HostRefiner final : public Refiner {
   void flag_active_cells();
   std::span<const int> active_cells() {
     if (!active_are_listed_) list_active_cells();
-    return {active_cells_.data(), active_cell_count_};
+    return {active_cells_.data(), static_cast<size_t>(active_cell_count_)};
   }
   [[nodiscard]] std::span<const TouchedCell> touched_cells() const {
     return {touched_cells_.data(), touched_cell_count_};
@@ -73,7 +79,7 @@ class HostRefiner final : public Refiner {
 
   // refiner_push.cpp
   size_t count_active_arcs();
-  Tally push_round(const Signatures& signatures);
+  void push_round(const Signatures& signatures);
   template <class Visit>
   void for_each_active_row(Signatures signatures, const Visit& visit);
   std::span<const int> push_signatures(Signatures signatures);
@@ -81,7 +87,7 @@ class HostRefiner final : public Refiner {
   void clear_tail(TouchedCell cell);
 
   // refiner_pull.cpp
-  Tally pull_round(const Signatures& signatures);
+  void pull_round(const Signatures& signatures);
   void pull_signatures(Signatures signatures);
   size_t pull_by_vertex(Signatures signatures, size_t begin, size_t end);
   size_t pull_by_position(Signatures signatures, size_t begin, size_t end);
@@ -89,7 +95,7 @@ class HostRefiner final : public Refiner {
   void split_giant_cell(int start, Tally& tally);
 
   // refiner_degrees.cpp
-  Tally degree_round(const Signatures& signatures);
+  void degree_round(const Signatures& signatures);
 
   // Replaces one cell by fragments, given in order, and calls activate(start) on each but the first of the
   // largest.
@@ -142,9 +148,9 @@ class HostRefiner final : public Refiner {
 
   // The active cells are either listed, for a push, or flagged by start position, for a pull.
   int active_vertices_ = 0;
+  int active_cell_count_ = 0;
   bool active_are_listed_ = true;
   HostArray<int> active_cells_;
-  size_t active_cell_count_ = 0;
   HostArray<uint8_t> active_flags_;  // all zero while the cells are listed
 
   bool is_proven_equitable_ = false;
@@ -153,7 +159,7 @@ class HostRefiner final : public Refiner {
   HostArray<Keyed> spare_;    // for sorting
   HostArray<Source> sources_;
   HostArray<uint64_t> weights_;  // by vertex: its cell's weight in a pull, its signature in a push
-  HostArray<int> touched_;
+  HostArray<int> touched_;       // scratch, too, for the round by degrees
   HostArray<int> degree_counts_;
   HostArray<DegreeClass> by_degree_;
   HostArray<uint8_t> live_flags_;  // by start position; all zero between rounds

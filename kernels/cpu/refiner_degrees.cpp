@@ -8,7 +8,7 @@
 
 namespace cellsplit {
 
-HostRefiner::Tally HostRefiner::degree_round(const Signatures& signatures) {
+void HostRefiner::degree_round(const Signatures& signatures) {
   const Rows rows = rows_;
   const int n = partition_.n;
 
@@ -40,7 +40,6 @@ HostRefiner::Tally HostRefiner::degree_round(const Signatures& signatures) {
   }
   std::ranges::fill(active_flags_, 0);
   active_are_listed_ = true;
-  active_cell_count_ = active_count;
 
   parallel_for(host_, n, kLightGrain, [&](size_t v) {
     const auto [cell, first] = by_degree_[rows.degree(v)];
@@ -50,7 +49,7 @@ HostRefiner::Tally HostRefiner::degree_round(const Signatures& signatures) {
     if (partition_.cells[start].size == 1) partition_.put(partition_.lab[start], start, start, true);
   }
   touch_everything();
-  return tally;
+  finish_round(tally);
 }
 
 }  // namespace cellsplit

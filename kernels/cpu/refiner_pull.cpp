@@ -111,7 +111,7 @@ void HostRefiner::split_giant_cell(int start, Tally& tally) {
   });
 }
 
-HostRefiner::Tally HostRefiner::pull_round(const Signatures& signatures) {
+void HostRefiner::pull_round(const Signatures& signatures) {
   flag_active_cells();
   pull_signatures(signatures);
   std::ranges::fill(active_flags_, 0);
@@ -142,7 +142,7 @@ HostRefiner::Tally HostRefiner::pull_round(const Signatures& signatures) {
   for (size_t i = 0; i < giant_count; ++i) split_giant_cell(giants[i], total);
 
   touch_everything();
-  return total;
+  finish_round(total);
 }
 
 }  // namespace cellsplit

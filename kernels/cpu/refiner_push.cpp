@@ -56,42 +56,49 @@ void HostRefiner::for_each_active_row(Signatures signatures, const Visit& visit)
   }
 }
 
-// Sums the signatures of the touched vertices in weights_, and lists them. No branch depends on what an arc
-// finds.
+// Sums the signatures of the touched vertices in weights_, and lists them.
 std::span<const int> HostRefiner::push_signatures(Signatures signatures) {
   const Rows rows = rows_;
   HostPartition::Vertex* vertices = partition_.vertices.data();
   uint64_t* sums = weights_.data();
   int* touched = touched_.data();
+  size_t count = 0;
+  // A guessed branch shortens a tiny round's one chain of loads. Larger rounds would guess wrong too often.
+  const bool is_tiny = std::cmp_less_equal(active_vertices_, kAhead);
   for_each_active_row(signatures, [&](size_t begin, size_t end, uint64_t cell_weight) {
     for (size_t arc = begin; arc < end; ++arc) {
-      const int v = rows.targets[arc];
+      const auto v = static_cast<uint32_t>(rows.targets[arc]);
       __builtin_prefetch(&rows.offsets[v]);  // it may be active next
+      const uint64_t weight = signatures.pushed(cell_weight, rows, arc);
       const int place = vertices[v].place;
-      const int64_t seen = place < 0 ? -1 : 0;
+      if (is_tiny && place < 0) {
+        sums[v] += weight;
+        continue;
+      }
+      const int64_t seen = is_tiny ? 0 : int64_t{place} >> 63;
       vertices[v].place = place | kTouched;
-      sums[v] = (sums[v] & seen) + signatures.pushed(cell_weight, rows, arc);
-      *touched = v;
-      touched += 1 + seen;
+      sums[v] = (sums[v] & seen) + weight;
+      touched[count] = static_cast<int>(v);
+      count += 1 + seen;
     }
   });
-  return {touched_.data(), touched};
+  return {touched, count};
 }
 
 // Gives each touched vertex an entry at the end of its cell.
 void HostRefiner::group_touched(Signatures signatures, std::span<const int> touched) {
-  size_t cell_count = 0;
+  TouchedCell* next_cell = touched_cells_.data();
   for (const int v : touched) {
     partition_.vertices[v].place &= ~kTouched;
-    const int start = partition_.vertices[v].cell;
+    const uint32_t start = partition_.vertices[v].cell;
     HostPartition::Cell& cell = partition_.cells[start];
-    touched_cells_[cell_count].start = start;
-    cell_count += static_cast<size_t>(cell.touched == 0);
+    next_cell->start = static_cast<int>(start);
+    if (cell.touched == 0) ++next_cell;
     Keyed& entry = entries_[start + cell.size - ++cell.touched];
     entry.key = signatures.key(weights_[v]);
     entry.vertex = v;
   }
-  touched_cell_count_ = cell_count;
+  touched_cell_count_ = next_cell - touched_cells_.data();
 }
 
 // Moves the vertices of a cell's tail to where the touched ones are.
@@ -106,7 +113,7 @@ void HostRefiner::clear_tail(TouchedCell cell) {
     partition_.vertices[partition_.lab[cell.start]].place = HostPartition::kSingleton;
 }
 
-HostRefiner::Tally HostRefiner::push_round(const Signatures& signatures) {
+void HostRefiner::push_round(const Signatures& signatures) {
   const std::span touched = push_signatures(signatures);
   // Tiny rounds wait for memory, so the next one's rows start loading while this one splits.
   if (touched.size() <= kAhead) {
@@ -129,8 +136,7 @@ HostRefiner::Tally HostRefiner::push_round(const Signatures& signatures) {
     if (keys_differ) sort_by_key(&entries_[cell.tail], spare_.data(), end - cell.tail);
     cut(cell, tally, [&](int start) { active_cells_[active_count++] = start; });
   }
-  active_cell_count_ = active_count;
-  return tally;
+  finish_round(tally);
 }
 
 }  // namespace cellsplit
