@@ -31,7 +31,7 @@ std::set<std::string> inspect_library(const std::string& program) {
 }  // namespace
 
 TEST_CASE("the library exports the calls of its table and nothing else", "[api]") {
-#define NAME_OF(name) "cellsplit_" #name,
+#define NAME_OF(name) std::string("cellsplit_") + #name,
   std::set<std::string> listed = {CELLSPLIT_CALLS(NAME_OF)};
   listed.insert("cellsplit_get_api");
   CHECK(inspect_library("nm --dynamic --defined-only --just-symbols") == listed);
