@@ -23,7 +23,7 @@ class SplitterQueue {
   [[nodiscard]] bool holds(int cell) const { return next_[cell] != kAbsent; }
 
   void push(int cell, int size) {
-    const auto rank = static_cast<int>(std::bit_width(static_cast<unsigned>(size))) - 1;
+    const auto rank = std::bit_width(static_cast<unsigned>(size) / 2);
     next_[cell] = std::exchange(tops_[rank], cell);
     filled_ |= 1U << rank;
   }

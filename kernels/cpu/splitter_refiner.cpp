@@ -140,6 +140,9 @@ void SplitterRefiner::split_by(int splitter) {
 void SplitterRefiner::split_by_vertex(int vertex) {
   int hit_count = 0;
   for (const int neighbor : row(vertex)) {
+    __builtin_prefetch(&cell_of_[neighbor]);
+    __builtin_prefetch(&places_[neighbor]);
+    __builtin_prefetch(&rows_.offsets[neighbor]);
     hit_vertices_[hit_count] = neighbor;
     hit_count += counts_[neighbor] == 0 ? 1 : 0;
   }
@@ -169,6 +172,22 @@ void SplitterRefiner::split_by_vertex(int vertex) {
     split_in_two(cell, std::exchange(tallies_[cell].touched, 0));
 }
 
+// In a large graph each row is a cache miss, and so is the way to it.
+template <class Visit>
+void SplitterRefiner::for_each_neighbor(int cell, const Visit& visit) {
+  constexpr size_t kLookahead = 8;
+  const std::span vertices = members(cell);
+  for (size_t i = 0; i < vertices.size(); ++i) {
+    if (i + (2 * kLookahead) < vertices.size()) {
+      __builtin_prefetch(&rows_.offsets[vertices[i + (2 * kLookahead)]]);
+      const std::span later = row(vertices[i + kLookahead]);
+      __builtin_prefetch(later.data());
+      __builtin_prefetch(later.data() + later.size());
+    }
+    for (const int neighbor : row(vertices[i])) visit(neighbor);
+  }
+}
+
 // Counts an arc into the vertex, and returns the new number of hit vertices.
 inline int SplitterRefiner::hit(int vertex, int hit_count) {
   const int count = counts_[vertex];
@@ -179,17 +198,13 @@ inline int SplitterRefiner::hit(int vertex, int hit_count) {
 
 void SplitterRefiner::split_by_cell(int splitter) {
   int hit_count = 0;
-  for (const int vertex : members(splitter)) {
-    for (const int neighbor : row(vertex)) hit_count = hit(neighbor, hit_count);
-  }
+  for_each_neighbor(splitter, [&](int neighbor) { hit_count = hit(neighbor, hit_count); });
   split_by_counts(hit_count);
 }
 
 // Reading every cell costs no more than the counting here, and saves the lists of what was hit.
 void SplitterRefiner::split_by_large_cell(int splitter) {
-  for (const int vertex : members(splitter)) {
-    for (const int neighbor : row(vertex)) ++counts_[neighbor];
-  }
+  for_each_neighbor(splitter, [&](int neighbor) { ++counts_[neighbor]; });
   for (int cell = 0, size = 0; cell < rows_.vertices; cell += size) {
     size = sizes_[cell];
     if (size == 1) {
@@ -248,6 +263,7 @@ void SplitterRefiner::split_by_counts(int hit_count) {
   for (const int vertex : hit_vertices) {
     const int cell = cell_of_[vertex];
     const int count = counts_[vertex];
+    __builtin_prefetch(&places_[vertex]);
     Tally& tally = tallies_[cell];
     hit_cells_[met] = cell;
     met += tally.touched++ == 0 ? 1 : 0;

@@ -96,6 +96,8 @@ class SplitterRefiner {
 
   void split_by(int splitter);
   void split_by_vertex(int vertex);
+  template <class Visit>
+  void for_each_neighbor(int cell, const Visit& visit);
   void split_by_cell(int splitter);
   void split_by_large_cell(int splitter);
   void split_by_each_kind(int splitter);

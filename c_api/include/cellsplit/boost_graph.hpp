@@ -8,6 +8,7 @@
 #include <boost/property_map/property_map.hpp>
 #include <boost/range/iterator_range_core.hpp>
 #include <climits>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <memory>
@@ -72,7 +73,7 @@ Struct sized(Struct value = {}) {
 template <class Value>
 uint64_t word_of(Value value) {
   if constexpr (std::is_same_v<Value, float> || std::is_same_v<Value, double>) {
-    if (value != value) throw Error(CELLSPLIT_INVALID_GRAPH, "a color or an edge label is NaN");
+    if (std::isnan(value)) throw Error(CELLSPLIT_INVALID_GRAPH, "a color or an edge label is NaN");
     const double number = value == 0 ? 0.0 : value;  // -0 is 0
     uint64_t word = 0;
     std::memcpy(&word, &number, sizeof word);
@@ -202,7 +203,7 @@ namespace detail {
 // Lets every function take a graph or a snapshot.
 template <class Vertex>
 const Snapshot<Vertex>& snapshot_of(const Snapshot<Vertex>& snapshot) {
-  return snapshot;
+  return snapshot;  // NOLINT(bugprone-return-const-ref-from-parameter): callers pass their own parameter
 }
 
 template <class Graph>
