@@ -6,6 +6,11 @@
 
 #include "../cellsplit.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+/* NOLINTBEGIN(modernize-use-nullptr): this is C */
+
 /* Borrows the rows of a sparsegraph for cellsplit_graph_init. The weights in `w` are left out. */
 static inline cellsplit_graph_view cellsplit_sparsegraph_view(const sparsegraph* sg, int directed) {
   const cellsplit_graph_view view = {sizeof view, sg->nv, directed, sg->v,         sg->d,
@@ -39,7 +44,7 @@ static inline cellsplit_status cellsplit_nauty_begin(cellsplit_nauty* self, cell
 /* The value for options.userrefproc. `g` must be the `graph` of a cellsplit_nauty. */
 static inline void cellsplit_nauty_refine(graph* g, int* lab, int* ptn, int level, int* numcells, int* count,
                                           set* active, int* code, int m, int n) {
-  cellsplit_nauty* self = (cellsplit_nauty*)(void*)g;
+  cellsplit_nauty* self = (cellsplit_nauty*)g;
   const int had_failed = self->status != CELLSPLIT_OK;
   (void)count;
   if (!had_failed) {
@@ -77,4 +82,8 @@ static inline cellsplit_status cellsplit_sparsenauty(cellsplit_context* context,
   return cellsplit_nauty_end(&search);
 }
 
+/* NOLINTEND(modernize-use-nullptr) */
+#ifdef __cplusplus
+}
+#endif
 #endif
