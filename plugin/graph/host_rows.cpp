@@ -33,14 +33,6 @@ int degree_in(const GraphView& view, size_t v) {
   }
 }
 
-void sort_labeled_row(int* targets, uint64_t* labels, size_t length,
-                      std::vector<std::pair<int, uint64_t>>& arcs) {
-  arcs.clear();
-  for (size_t i = 0; i < length; ++i) arcs.emplace_back(targets[i], labels[i]);
-  std::sort(arcs.begin(), arcs.end());
-  for (size_t i = 0; i < length; ++i) std::tie(targets[i], labels[i]) = arcs[i];
-}
-
 // The first arc from `from` to `to` or beyond. Free of branches that depend on the data.
 size_t lower_arc(const Rows& rows, int from, int to) {
   size_t arc = rows.offsets[from];
@@ -88,6 +80,15 @@ void HostRows::lay_out(Host& host, int vertices, const int* degrees) {
           .targets = targets.data()};
 }
 
+void HostRows::sort_row_of(size_t v, LabeledArcs& scratch) {
+  if (labels.empty()) return sort_row(targets.data() + offsets[v], rows.degree(v));
+  scratch.clear();
+  for (size_t arc = offsets[v]; arc < offsets[v + 1]; ++arc) scratch.emplace_back(targets[arc], labels[arc]);
+  std::sort(scratch.begin(), scratch.end());
+  for (size_t arc = offsets[v]; arc < offsets[v + 1]; ++arc)
+    std::tie(targets[arc], labels[arc]) = scratch[arc - offsets[v]];
+}
+
 int checked_degree(const GraphView& view, size_t v) {
   if (has_valid_extent(view, v)) return degree_in(view, v);
   if (view.degrees != nullptr && view.degrees[v] < 0) {
@@ -118,7 +119,7 @@ ListedRows copy_view(Host& host, const GraphView& view) {
   std::atomic<bool> has_stray = false;
   parallel_ranges(host, n, row_grain(listed.rows.mean_degree()),
                   [&](size_t begin, size_t end, int /*worker*/) {
-                    std::vector<std::pair<int, uint64_t>> labeled_arcs;
+                    LabeledArcs labeled_arcs;
                     uint64_t loops_here = 0;
                     int repeats = 0;
                     for (size_t v = begin; v < end; ++v) {
@@ -126,13 +127,9 @@ ListedRows copy_view(Host& host, const GraphView& view) {
                       if (length == 0) continue;
                       int* row = &listed.targets[listed.offsets[v]];
                       std::copy_n(view.neighbors + view.starts[v], length, row);
-                      if (view.labels != nullptr) {
-                        uint64_t* labels = &listed.labels[listed.offsets[v]];
-                        std::copy_n(view.labels + view.starts[v], length, labels);
-                        sort_labeled_row(row, labels, length, labeled_arcs);
-                      } else {
-                        sort_row(row, length);
-                      }
+                      if (view.labels != nullptr)
+                        std::copy_n(view.labels + view.starts[v], length, &listed.labels[listed.offsets[v]]);
+                      listed.sort_row_of(v, labeled_arcs);
                       if (row[0] < 0 || row[length - 1] >= view.vertices) has_stray = true;
                       loops_here += std::count(row, row + length, static_cast<int>(v));
                       for (size_t i = 1; i < length; ++i) repeats |= static_cast<int>(row[i] == row[i - 1]);

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
+#include <vector>
 
 #include "common/error.hpp"
 #include "common/host_array.hpp"
 #include "common/rows.hpp"
 
 namespace cellsplit {
+
+using LabeledArcs = std::vector<std::pair<int, uint64_t>>;
 
 // The arrays behind Rows in host memory.
 struct HostRows {
@@ -18,6 +22,9 @@ struct HostRows {
 
   // Sizes the arrays from the degrees, and points `rows` at them.
   void lay_out(Host& host, int vertices, const int* degrees);
+
+  // By target, then by label.
+  void sort_row_of(size_t v, LabeledArcs& scratch);
 
   [[nodiscard]] uint64_t label(size_t arc) const { return labels.empty() ? 0 : labels[arc]; }
 

@@ -24,7 +24,7 @@ std::vector<int> trace_quotient(Graph& graph, const int* lab, const int* ptn,
   }
 
   const ListedRows& listed = graph.listed();
-  std::vector<std::pair<int, uint64_t>> row;
+  LabeledArcs row;
   for (const int v : first_vertices) {
     row.clear();
     for (size_t arc = listed.offsets[v]; arc < listed.offsets[v + 1]; ++arc)

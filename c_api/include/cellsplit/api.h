@@ -62,6 +62,16 @@ extern "C" {
   CALL(hook_init) \
   CALL(hook_free) \
   CALL(hook_refine) \
+  CALL(canon_init) \
+  CALL(canon_free) \
+  CALL(canonize) \
+  CALL(canonize_view) \
+  CALL(canon_hash) \
+  CALL(isomorphism) \
+  CALL(group_init) \
+  CALL(group_free) \
+  CALL(group_get) \
+  CALL(group_order) \
   /* end of the calls */
 /* clang-format on */
 

@@ -1,0 +1,214 @@
+#include "canon/decomposition.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "canon/core.hpp"
+#include "canon/remainder.hpp"
+#include "cpu/parallel.hpp"
+#include "graph/host_rows.hpp"
+
+namespace cellsplit {
+namespace {
+
+// Only the calling thread can poll the watch, so workers take only components that are sure to end soon.
+constexpr int kLargestForWorkers = 40;
+constexpr size_t kComponentsBetweenPolls = 16384;
+
+class Decomposition {
+ public:
+  Decomposition(const Effort& effort, const Piece& piece)
+      : effort_(effort), piece_(piece), remainder_(effort.host, piece) {}
+
+  Symmetries label(std::span<int> lab) {
+    find_components();
+    solve_components();
+    Symmetries symmetries;
+    std::vector<int> next_in_cell(remainder_.size());
+    std::iota(next_in_cell.begin(), next_in_cell.end(), 0);
+    for (auto family = components_.begin(), end = family; family != components_.end(); family = end) {
+      end = std::find_if(family, components_.end(),
+                         [&](const Component& other) { return other.family != family->family; });
+      arrange_family({family, end}, symmetries);
+    }
+    for (const Component& component : components_) {
+      for (const int v : members_of(component))
+        lab[remainder_[next_in_cell[remainder_[v].cell]++].position] = remainder_[v].original;
+    }
+    return symmetries;
+  }
+
+ private:
+  // A family is the components that share cells. They share all of them, in the same proportions.
+  struct Component {
+    int family;  // its first cell
+    int begin;   // in members_
+    int size;
+    int solution;  // or kDiscrete, if it has one vertex in each cell and so is labeled already
+  };
+  static constexpr int kDiscrete = -1;
+
+  struct Solution {
+    int component = 0;
+    Symmetries symmetries;
+    Certificate certificate;
+  };
+
+  [[nodiscard]] std::span<int> members_of(const Component& component) {
+    return std::span(members_).subspan(component.begin, component.size);
+  }
+
+  // Lists each component's vertices in ascending order, and so cell by cell. Families come out in runs.
+  void find_components() {
+    const int n = remainder_.size();
+    std::vector<int> component_of(n, -1);
+    members_.resize(n);
+    for (int root = 0, queued = 0; root < n; ++root) {
+      if (component_of[root] >= 0) continue;
+      const int begin = queued;
+      const int id = component_of[root] = static_cast<int>(components_.size());
+      members_[queued++] = root;
+      for (int i = begin; i < queued; ++i) {
+        for (const uint64_t arc : remainder_.row(members_[i])) {
+          if (std::exchange(component_of[target_of(arc)], id) < 0) members_[queued++] = target_of(arc);
+        }
+      }
+      components_.push_back({remainder_[root].cell, begin, 0, kDiscrete});
+    }
+
+    index_in_component_.resize(n);
+    for (int v = 0; v < n; ++v) {
+      Component& component = components_[component_of[v]];
+      const int slot = component.begin + component.size;
+      if (component.size > 0 && component.solution == kDiscrete &&
+          remainder_[members_[slot - 1]].cell == remainder_[v].cell) {
+        component.solution = static_cast<int>(solutions_.size());
+        solutions_.push_back({.component = component_of[v]});
+      }
+      members_[slot] = v;
+      index_in_component_[v] = component.size++;
+    }
+  }
+
+  void solve_components() {
+    const auto suits_workers = [&](const Solution& solution) {
+      return components_[solution.component].size <= kLargestForWorkers;
+    };
+    const Watch unwatched;
+    for (size_t done = 0; done < solutions_.size(); done += kComponentsBetweenPolls) {
+      effort_.poll();
+      const auto batch =
+          std::span(solutions_).subspan(done, std::min(kComponentsBetweenPolls, solutions_.size() - done));
+      constexpr size_t kGrain = 64;
+      parallel_ranges(effort_.host, batch.size(), kGrain, [&](size_t begin, size_t end, int /*worker*/) {
+        Host alone;
+        for (Solution& solution : batch.subspan(begin, end - begin)) {
+          if (suits_workers(solution)) solve({alone, unwatched}, solution);
+        }
+      });
+      for (Solution& solution : batch) {
+        if (!suits_workers(solution)) solve(effort_, solution);
+      }
+    }
+  }
+
+  // Puts a component's members in canonical order.
+  void solve(const Effort& effort, Solution& solution) {
+    const size_t id = solution.component;
+    const std::span<int> members = members_of(components_[id]);
+    const auto is_relative = [&](size_t other) {
+      return other < components_.size() && components_[other].family == components_[id].family;
+    };
+    const bool has_relatives = is_relative(id - 1) || is_relative(id + 1);
+
+    const HostRows rows = rows_of(effort.host, members);
+    std::vector<int> identity(members.size());
+    std::iota(identity.begin(), identity.end(), 0);
+    std::vector<int> sizes(members.size());
+    for (size_t i = 0, start = 0; i < members.size(); ++i) {
+      if (remainder_[members[i]].cell != remainder_[members[start]].cell) start = i;
+      ++sizes[start];
+    }
+    const Piece piece{rows.rows, {identity.data(), sizes.data()}};
+    std::vector<int> lab(members.size());
+    solution.symmetries = has_relatives ? label_piece(effort, piece, lab) : label_core(effort, piece, lab);
+    if (has_relatives) solution.certificate = certificate_of(piece.rows, lab);
+
+    for (int& v : solution.symmetries.generators.points) v = remainder_[members[v]].original;
+    for (int& v : solution.symmetries.generators.images) v = remainder_[members[v]].original;
+    for (int& v : lab) v = members[v];
+    std::ranges::copy(lab, members.begin());
+  }
+
+  [[nodiscard]] HostRows rows_of(Host& host, std::span<const int> members) const {
+    std::vector<int> degrees(members.size());
+    for (size_t i = 0; i < members.size(); ++i) degrees[i] = remainder_[members[i]].degree;
+    HostRows rows;
+    rows.lay_out(host, static_cast<int>(members.size()), degrees.data());
+    if (piece_.rows.kinds != nullptr) rows.kinds.reset(host, rows.rows.arcs);
+    parallel_for(host, members.size(), row_grain(rows.rows.mean_degree()), [&](size_t i) {
+      for (size_t out = rows.offsets[i]; const uint64_t arc : remainder_.row(members[i])) {
+        if (!rows.kinds.empty()) rows.kinds[out] = kind_of(arc);
+        rows.targets[out++] = index_in_component_[target_of(arc)];
+      }
+    });
+    if (std::ranges::adjacent_find(rows.kinds, std::not_equal_to()) != rows.kinds.end()) {
+      rows.rows.kinds = rows.kinds.data();
+      rows.rows.kind_count = piece_.rows.kind_count;
+    }
+    return rows;
+  }
+
+  // Sorts a family, and adds its symmetries: each component's own, and all permutations of equal ones.
+  void arrange_family(std::span<Component> family, Symmetries& symmetries) {
+    const auto before = [&](const Component& a, const Component& b) {
+      if (a.size != b.size) return a.size < b.size;
+      return a.solution != kDiscrete &&
+             solutions_[a.solution].certificate < solutions_[b.solution].certificate;
+    };
+    if (!std::ranges::is_sorted(family, before)) std::ranges::stable_sort(family, before);
+    for (auto first = family.begin(), end = first; first != family.end(); first = end) {
+      end = std::find_if(first + 1, family.end(),
+                         [&](const Component& other) { return before(*first, other); });
+      const std::span copies(first, end);
+      if (first->solution != kDiscrete) {
+        // The permutations carry one copy's generators to the others.
+        const Symmetries& own = solutions_[first->solution].symmetries;
+        symmetries.generators.append(own.generators);
+        for (size_t i = 0; i < copies.size(); ++i) symmetries.order.multiply(own.order);
+      }
+      if (copies.size() == 1) continue;
+      symmetries.order.factorials.push_back(static_cast<int>(copies.size()));
+      add_rotation(copies, symmetries.generators);
+      if (copies.size() > 2) add_rotation(copies.first(2), symmetries.generators);
+    }
+  }
+
+  void add_rotation(std::span<const Component> copies, Generators& generators) const {
+    for (size_t i = 0; i < copies.size(); ++i) {
+      const Component& next = copies[i + 1 < copies.size() ? i + 1 : 0];
+      for (int k = 0; k < next.size; ++k) {
+        generators.add_move(remainder_[members_[copies[i].begin + k]].original,
+                            remainder_[members_[next.begin + k]].original);
+      }
+    }
+    generators.end_generator();
+  }
+
+  const Effort& effort_;
+  const Piece& piece_;
+  Remainder remainder_;
+  std::vector<Component> components_;
+  std::vector<int> members_;
+  std::vector<int> index_in_component_;
+  std::vector<Solution> solutions_;
+};
+
+}  // namespace
+
+Symmetries label_piece(const Effort& effort, const Piece& piece, std::span<int> lab) {
+  parallel_copy(effort.host, lab.data(), piece.cells.lab, lab.size_bytes());
+  return Decomposition(effort, piece).label(lab);
+}
+
+}  // namespace cellsplit

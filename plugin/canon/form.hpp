@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+
+#include "graph/graph.hpp"
+
+namespace cellsplit {
+
+// Names the canonical form. Whatever changes any graph's labeling, or the hash of a form, needs a new tag.
+constexpr const char* kFormTag = "cf1";
+
+// A graph with its vertices renamed. It keeps its arrays for the next one.
+struct Form {
+  // Vertex lab[i] becomes vertex i.
+  void assign(Graph& graph, std::span<const int> lab);
+
+  [[nodiscard]] Hash128 hash(const Host& host) const;
+
+  // Whether this is exactly the other graph, colors and labels included.
+  [[nodiscard]] bool equals(Graph& other) const;
+
+  bool directed = false;
+  HostRows arcs;
+  HostArray<uint64_t> colors;  // empty if all are zero
+
+ private:
+  HostArray<int> new_names_;
+  HostArray<int> degrees_;
+};
+
+}  // namespace cellsplit
