@@ -136,16 +136,19 @@ void SplitterRefiner::split_by(int splitter) {
   }
 }
 
-// Every count is 0 or 1, so none is stored.
+// Every count is 0 or 1, so none is stored. Arcs to singletons split nothing, but they go into the trace: in
+// graphs built from parity constraints, nothing else tells inner nodes of a search apart.
 void SplitterRefiner::split_by_vertex(int vertex) {
+  uint64_t terms = 0;
   int hit_count = 0;
   for (const int neighbor : row(vertex)) {
-    __builtin_prefetch(&cell_of_[neighbor]);
+    terms += trace_term(cell_of_[neighbor], 1);
     __builtin_prefetch(&places_[neighbor]);
     __builtin_prefetch(&rows_.offsets[neighbor]);
     hit_vertices_[hit_count] = neighbor;
     hit_count += counts_[neighbor] == 0 ? 1 : 0;
   }
+  trace_ += terms;
   if (hit_count == 0) return;
 
   int met = 0;
@@ -160,7 +163,6 @@ void SplitterRefiner::split_by_vertex(int vertex) {
   int splitting = 0;
   for (const int cell : std::span(hit_cells_.data(), met)) {
     int& touched = tallies_[cell].touched;
-    trace_ += trace_term(cell, touched);
     const bool splits = touched < sizes_[cell];
     touched = splits ? touched : 0;
     hit_cells_[splitting] = cell;
