@@ -108,7 +108,7 @@ TEST_CASE("the hook classifies all digraphs of up to 5 vertices", "[hook]") {
 
 TEST_CASE("the hook agrees with stock nauty on every family", "[hook]") {
   const Context context = make_context(CELLSPLIT_CPU, 1);
-  for (const int size : {16, 32, 33, 100}) {
+  for (const int size : {16, 32, 33, 64, 65, 100}) {
     for (const auto& [name, input] : family_samples(size)) {
       CAPTURE(name, size);
       checked_form(context, input);
@@ -121,7 +121,7 @@ TEST_CASE("the hook agrees with stock nauty on arcs, loops and colors", "[hook]"
   const Context context = make_context(CELLSPLIT_CPU, 1);
   for (const Features& features : every_feature_set()) {
     if (features.parallel || features.labels > 1) continue;
-    for (int size = 5; size < 50; size += 4) {
+    for (int size = 5; size < 80; size += 4) {
       CAPTURE(features.directed, features.loops, features.colors, size);
       checked_form(context, doubled(mixed_graph(size, 2 * size, features, size)), [&](optionblk& options) {
         options.digraph = features.directed || features.loops ? TRUE : FALSE;
@@ -146,7 +146,7 @@ TEST_CASE("a large graph has one form on every back end", "[hook]") {
 
 TEST_CASE("the hook follows nauty's vertex invariants at any level", "[hook]") {
   const Context context = make_context(CELLSPLIT_CPU, 1);
-  for (const int copies : {6, 16}) {
+  for (const int copies : {6, 16, 32}) {
     for (const auto& levels : {std::pair(1, 1), {2, 2}, {2, 3}, {1, 99}}) {
       CAPTURE(copies, levels.first, levels.second);
       const TestGraph input = disjoint_union({cycles(4), ordered_cycle(7), ordered_cycle(4 * copies)});
@@ -165,8 +165,9 @@ TEST_CASE("the hook follows nauty's vertex invariants at any level", "[hook]") {
 
 TEST_CASE("every node of a hooked search is equitable", "[hook]") {
   const Context context = make_context(CELLSPLIT_CPU, 1);
-  for (const TestGraph& input : {cycles(5), family("hypercube", 64), family("hypercube", 128),
-                                 family("cubic", 80), doubled(family("web", 60))}) {
+  for (const TestGraph& input :
+       {cycles(5), family("hypercube", 64), family("hypercube", 128), family("hypercube", 256),
+        family("cubic", 200), doubled(family("web", 60))}) {
     spy = {&input};
     NautySearch search(input);
     search.options.usernodeproc = check_node;
@@ -245,7 +246,7 @@ TEST_CASE("graphs that nauty would get wrong are refused", "[hook]") {
 }
 
 TEST_CASE("the hook's call checks its arguments", "[hook]") {
-  for (const int n : {5, 64, 100}) {
+  for (const int n : {5, 64, 100, 128, 150}) {
     const TestGraph input = ordered_cycle(n);
     const cellsplit_graph_view view = input.view();
     Handle<cellsplit_hook, cellsplit_hook_free> hook;
@@ -260,7 +261,7 @@ TEST_CASE("the hook's call checks its arguments", "[hook]") {
     check_failure(refine(0, 0), CELLSPLIT_INVALID_ARGUMENT, {"level 0"});
     check_failure(refine(n + 2, 0), CELLSPLIT_INVALID_ARGUMENT, {"level"});
     check_failure(refine(1, n), CELLSPLIT_INVALID_ARGUMENT, {"active"});
-    for (const int vertex : {-1, 0, n, 65 + 128}) {
+    for (const int vertex : {-1, 0, n, 257}) {
       partition.lab[1] = vertex;
       check_failure(refine(1, 0), CELLSPLIT_INVALID_ARGUMENT, {"lab[1]"});
     }

@@ -9,8 +9,15 @@
 namespace cellsplit {
 namespace {
 
-constexpr uint64_t bit(int index) { return uint64_t{1} << index; }
-constexpr bool has_several(uint64_t set) { return (set & (set - 1)) != 0; }
+constexpr uint64_t low_word(__uint128_t set) { return static_cast<uint64_t>(set); }
+constexpr uint64_t high_word(__uint128_t set) { return static_cast<uint64_t>(set >> 64); }
+
+constexpr bool has_several(auto set) { return (set & (set - 1)) != 0; }
+
+constexpr int first_of(uint64_t set) { return std::countr_zero(set); }
+constexpr int first_of(__uint128_t set) {
+  return low_word(set) != 0 ? first_of(low_word(set)) : 64 + first_of(high_word(set));
+}
 
 // Inline, where std::popcount is a library call on x86 unless the build targets a newer processor.
 constexpr int size_of(uint64_t set) {
@@ -18,25 +25,36 @@ constexpr int size_of(uint64_t set) {
   set = (set & 0x3333333333333333) + ((set >> 2) & 0x3333333333333333);
   return static_cast<int>((((set + (set >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101) >> 56);
 }
+constexpr int size_of(__uint128_t set) { return size_of(low_word(set)) + size_of(high_word(set)); }
 
 template <class Visit>
 void for_each_member(uint64_t set, const Visit& visit) {
-  for (; set != 0; set &= set - 1) visit(std::countr_zero(set));
+  for (; set != 0; set &= set - 1) visit(first_of(set));
+}
+
+template <class Visit>
+void for_each_member(__uint128_t set, const Visit& visit) {
+  for_each_member(low_word(set), visit);
+  for_each_member(high_word(set), [&](int index) { visit(64 + index); });
 }
 
 }  // namespace
 
-void WordRefiner::load(const Rows& rows) {
+template <class Set>
+bool WordRefiner<Set>::load(const Rows& rows) {
+  if (rows.vertices > kMaxVertices || rows.kinds != nullptr) return false;
   vertices_ = rows.vertices;
   for (int v = 0; v < vertices_; ++v) {
     Set row = 0;
     for (const int neighbor : std::span(rows.targets + rows.offsets[v], rows.degree(v))) row |= bit(neighbor);
     neighbors_[v] = row;
   }
+  return true;
 }
 
 // Returns the start positions.
-inline WordRefiner::Set WordRefiner::read(const int* lab, const int* ptn, int level) {
+template <class Set>
+inline Set WordRefiner<Set>::read(const int* lab, const int* ptn, int level) {
   const int n = vertices_;
   Set starts = 0;
   Set divisible = 0;
@@ -54,13 +72,14 @@ inline WordRefiner::Set WordRefiner::read(const int* lab, const int* ptn, int le
     starts |= bit(start);
     divisible |= place > start + 1 ? bit(start) : 0;
   }
-  if (all_bits >= kMaxVertices || std::countr_one(seen) != n) require_permutation(lab, n);
+  if (all_bits >= kMaxVertices || first_of(~seen) != n) require_permutation(lab, n);
   divisible_ = divisible;
   return starts;
 }
 
 // Members go to the front of their cells.
-inline void WordRefiner::split_by_membership(Set members) {
+template <class Set>
+inline void WordRefiner<Set>::split_by_membership(Set members) {
   for_each_member(divisible_, [&](int start) {
     const Set inside = cells_[start] & members;
     const Set outside = cells_[start] & ~members;
@@ -78,7 +97,8 @@ inline void WordRefiner::split_by_membership(Set members) {
 }
 
 // Adds up the rows in binary, for all vertices at once, and splits by one digit after the other.
-inline void WordRefiner::split_by_counts_in(Set splitter) {
+template <class Set>
+inline void WordRefiner<Set>::split_by_counts_in(Set splitter) {
   std::array<Set, std::bit_width(unsigned{kMaxVertices})> digits{};
   for_each_member(splitter, [&](int vertex) {
     Set carry = neighbors_[vertex];
@@ -92,18 +112,19 @@ inline void WordRefiner::split_by_counts_in(Set splitter) {
   }
 }
 
-WordRefiner::Outcome WordRefiner::refine(int* lab, int* ptn, int level, int active) {
+template <class Set>
+typename WordRefiner<Set>::Outcome WordRefiner<Set>::refine(int* lab, int* ptn, int level, int active) {
   const Set starts = read(lab, ptn, level);
   const Set given_divisible = divisible_;
   active_ = active < 0 ? starts : starts & bit(active);
   new_ = 0;
-  trace_ = starts;
+  trace_ = low_word(starts) + (high_word(starts) * kGoldenRatio);
   while (active_ != 0 && divisible_ != 0) {
     const Set singletons = active_ & ~divisible_;
-    const int splitter = std::countr_zero(singletons != 0 ? singletons : active_);
+    const int splitter = first_of(singletons != 0 ? singletons : active_);
     active_ ^= bit(splitter);
     if (singletons != 0) {
-      split_by_membership(neighbors_[std::countr_zero(cells_[splitter])]);
+      split_by_membership(neighbors_[first_of(cells_[splitter])]);
     } else {
       split_by_counts_in(cells_[splitter]);
     }
@@ -115,5 +136,8 @@ WordRefiner::Outcome WordRefiner::refine(int* lab, int* ptn, int level, int acti
   });
   return {size_of(starts | new_), mix(trace_)};
 }
+
+template class WordRefiner<uint64_t>;
+template class WordRefiner<__uint128_t>;
 
 }  // namespace cellsplit

@@ -7,28 +7,27 @@
 
 namespace cellsplit {
 
-// Splitter refinement for a graph so small that a set of vertices is one word. It keeps no partition between
-// calls. Cell order and trace depend on structure alone, but differ from SplitterRefiner's.
+// Splitter refinement for a graph so small that a set of vertices is one or two words. It keeps no partition
+// between calls. Cell order and trace depend on structure alone, but differ from SplitterRefiner's.
+template <class Set>  // uint64_t or __uint128_t
 class WordRefiner {
  public:
-  static constexpr int kMaxVertices = 64;
+  static constexpr int kMaxVertices = 8 * sizeof(Set);
 
   struct Outcome {
     int cells;
     uint64_t trace;
   };
 
-  [[nodiscard]] static bool suits(const Rows& rows) {
-    return rows.vertices <= kMaxVertices && rows.kinds == nullptr;
-  }
-  void load(const Rows& rows);
+  // Returns false for a graph that is too large or has kinds of arcs.
+  bool load(const Rows& rows);
 
   // Refines in place. Cells end where ptn[i] <= level, and new ends are written as `level`. `active` is the
   // start of the only active cell, or -1 for all. Fails unless `lab` is a permutation.
   Outcome refine(int* lab, int* ptn, int level, int active);
 
  private:
-  using Set = uint64_t;
+  static constexpr Set bit(int index) { return Set{1} << index; }
 
   Set read(const int* lab, const int* ptn, int level);
   void split_by_counts_in(Set splitter);

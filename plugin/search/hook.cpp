@@ -37,8 +37,12 @@ Hook::Hook(std::shared_ptr<Context> context, const TaggedView& tagged, const Wat
       fail(Status::invalid_graph, "the graph has parallel edges, for which nauty gives wrong groups");
     starts_with_whole_rounds_ = is_large || graph_->colors() != nullptr || graph_->loops() > 0;
   }
-  fits_words_ = !is_large && WordRefiner::suits(rows());
-  if (fits_words_) own_->words.load(rows());
+  if (is_large) return;  // and perhaps not on the host
+  if (own_->one_word.load(rows())) {
+    words_ = 1;
+  } else if (own_->two_words.load(rows())) {
+    words_ = 2;
+  }
 }
 
 Hook::~Hook() { spare_.buffers = std::move(own_); }
@@ -49,24 +53,57 @@ Hook::Outcome Hook::refine(const Node& node) {
     fail(Status::invalid_argument, "the level ", node.level, " is out of range for ", n, " vertices");
   if (node.active < -1 || node.active >= n)
     fail(Status::invalid_argument, "the active cell ", node.active, " is out of range for ", n, " vertices");
-  if (node.level == 1 && starts_with_whole_rounds_) return refine_in_whole_rounds(node);
-
   if (watch_.is_set()) poll();
-  const int active = node.level == 1 ? -1 : node.active;
-  if (!fits_words_) return refine_on_trail(node, active);
-  const auto [cells, trace] = own_->words.refine(node.lab, node.ptn, node.level, active);
-  return {cells, code_of(trace)};
+  const bool is_root = node.level == 1;
+  if (is_root && (starts_with_whole_rounds_ || words_ == 0)) return refine_root(node);
+  if (words_ == 0) return refine_below_root(node);
+  const auto refine_with = [&](auto& refiner) -> Outcome {
+    const auto [cells, trace] = refiner.refine(node.lab, node.ptn, node.level, is_root ? -1 : node.active);
+    return {cells, code_of(trace)};
+  };
+  return words_ == 1 ? refine_with(own_->one_word) : refine_with(own_->two_words);
 }
 
-Hook::Outcome Hook::refine_on_trail(const Node& node, int active) {
+// The root is not mirrored, so its cells ascend by degree like nauty's own. Of two cells that are joined to
+// equally many, nauty then takes the one that owes more of its joins to earlier choices.
+Hook::Outcome Hook::refine_root(const Node& node) {
+  const int n = vertices_;
+  last_level_ = 0;
+  require_each_vertex_once(node.lab);
+  int* ptn = own_->ptn.data();
+  std::transform(node.ptn, node.ptn + n, ptn, [&](int entry) { return entry > node.level ? 1 : 0; });
+  const int cells = starts_with_whole_rounds_
+                        ? cellsplit::refine(*graph_, {.lab = node.lab, .ptn = ptn, .watch = watch_}).cells
+                        : refine_by_splitters(node.lab, ptn);
+  for (int i = 0; i < n; ++i) node.ptn[i] = ptn[i] == 0 ? std::min(node.ptn[i], node.level) : node.ptn[i];
+  if (cells < n) {
+    load_mirrored(node);
+    remember(node.level);
+  }
+  return {cells, code_of(cells)};
+}
+
+int Hook::refine_by_splitters(int* lab, int* ptn) {
+  SplitterRefiner& refiner = own_->refiner;
+  refiner.load(context_->host(), rows(), lab, ptn);
+  const int given_cells = refiner.mark();
+  refiner.activate_all();
+  refiner.refine();
+  std::copy_n(refiner.lab(), vertices_, lab);
+  for (const auto& split : refiner.splits_since(given_cells)) ptn[split.start - 1] = 0;
+  return refiner.cell_count();
+}
+
+Hook::Outcome Hook::refine_below_root(const Node& node) {
   const int n = vertices_;
   SplitterRefiner& refiner = own_->refiner;
   if (!step_down_to(node)) {
-    load(node);
-    if (active < 0) {
+    require_each_vertex_once(node.lab);
+    load_mirrored(node);
+    if (node.active < 0) {
       refiner.activate_all();
     } else {
-      refiner.activate(refiner.cell_of()[node.lab[active]]);
+      refiner.activate(refiner.cell_of()[node.lab[node.active]]);
     }
   }
   const int given_cells = refiner.mark();
@@ -76,20 +113,6 @@ Hook::Outcome Hook::refine_on_trail(const Node& node, int active) {
   std::reverse_copy(refiner.lab(), refiner.lab() + n, node.lab);
   for (const auto& split : refiner.splits_since(given_cells)) node.ptn[n - 1 - split.start] = node.level;
   return {refiner.cell_count(), code_of(refiner.trace())};
-}
-
-Hook::Outcome Hook::refine_in_whole_rounds(const Node& node) {
-  const int n = vertices_;
-  int* ptn = own_->ptn.data();
-  std::transform(node.ptn, node.ptn + n, ptn, [&](int entry) { return entry > node.level ? 1 : 0; });
-  last_level_ = 0;
-  const int cells = cellsplit::refine(*graph_, {.lab = node.lab, .ptn = ptn, .watch = watch_}).cells;
-  for (int i = 0; i < n; ++i) node.ptn[i] = ptn[i] == 0 ? std::min(node.ptn[i], node.level) : node.ptn[i];
-  if (cells < n) {
-    load(node);
-    remember(node.level);
-  }
-  return {cells, code_of(cells)};
 }
 
 // Succeeds if the node is its parent with one vertex individualized, and the parent is on the trail. It is
@@ -110,14 +133,19 @@ bool Hook::step_down_to(const Node& node) {
   return true;
 }
 
-void Hook::load(const Node& node) {
-  const int n = vertices_;
-  // The scratch array first shows which vertices occur.
-  HostArray<int>& ptn = own_->ptn;
-  std::ranges::fill(ptn, 0);
-  for (const int vertex : std::span(node.lab, n)) {
-    if (vertex < 0 || vertex >= n || std::exchange(ptn[vertex], 1) != 0) require_permutation(node.lab, n);
+// Like require_permutation, which allocates and so is left to word the error.
+void Hook::require_each_vertex_once(const int* lab) {
+  HostArray<int>& seen = own_->lab;
+  std::ranges::fill(seen, 0);
+  for (const int vertex : std::span(lab, vertices_)) {
+    if (vertex < 0 || vertex >= vertices_ || std::exchange(seen[vertex], 1) != 0)
+      require_permutation(lab, vertices_);
   }
+}
+
+void Hook::load_mirrored(const Node& node) {
+  const int n = vertices_;
+  HostArray<int>& ptn = own_->ptn;
   for (int i = 0; i + 1 < n; ++i) ptn[n - 2 - i] = node.ptn[i] > node.level ? 1 : 0;
   std::reverse_copy(node.lab, node.lab + n, own_->lab.data());
   last_level_ = 0;

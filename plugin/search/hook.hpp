@@ -13,9 +13,9 @@ namespace cellsplit {
 // See cellsplit_hook. It follows the caller's search on a trail of its own, so a child of a node on the
 // current path is reached without reading the caller's partition.
 //
-// The caller's positions mirror the refiner's. That puts an individualized vertex at the front of its cell,
-// as nauty does, and its neighbors before the other vertices. nauty branches on the first of equally good
-// cells, and in a sparse graph that is then the smaller one.
+// Below the root, the caller's positions mirror the refiner's. That puts an individualized vertex at the
+// front of its cell, as nauty does, and its neighbors before the other vertices. nauty branches on the first
+// of equally good cells, and in a sparse graph that is then the smaller one.
 class Hook {
  public:
   // See cellsplit_hook_refine.
@@ -45,7 +45,8 @@ class Hook {
  private:
   struct Buffers {
     SimpleRows simple;
-    WordRefiner words;
+    WordRefiner<uint64_t> one_word;
+    WordRefiner<__uint128_t> two_words;
     SplitterRefiner refiner;
     HostArray<int> marks;  // by level
     HostArray<int> lab;
@@ -59,10 +60,12 @@ class Hook {
   };
 
   const Rows& rows() { return graph_ ? graph_->folded() : own_->simple.rows(); }
-  Outcome refine_in_whole_rounds(const Node& node);
-  Outcome refine_on_trail(const Node& node, int active);
+  Outcome refine_root(const Node& node);
+  int refine_by_splitters(int* lab, int* ptn);
+  Outcome refine_below_root(const Node& node);
   bool step_down_to(const Node& node);
-  void load(const Node& node);
+  void require_each_vertex_once(const int* lab);
+  void load_mirrored(const Node& node);
   void remember(int level);
   void poll();
 
@@ -73,7 +76,7 @@ class Hook {
   std::unique_ptr<Buffers> own_;
   std::unique_ptr<Graph> graph_;  // null if `simple` holds the graph
   bool starts_with_whole_rounds_ = false;
-  bool fits_words_ = false;
+  int words_ = 0;        // in a set of vertices, if a WordRefiner has the graph
   int first_level_ = 1;  // the trail holds the current path's nodes from this level to the last
   int last_level_ = 0;
   size_t work_since_poll_ = 0;

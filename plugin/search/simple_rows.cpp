@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "cpu/sort.hpp"
 #include "graph/host_rows.hpp"
 
 namespace cellsplit {
@@ -12,7 +11,7 @@ bool SimpleRows::adopt(Host& host, const GraphView& view) {
     return false;
   const int n = view.vertices;
   offsets_.reset(host, size_t{1} + n);
-  unmatched_.reset(host, n);
+  cursors_.reset(host, n);
   size_t arcs = 0;
   int max_degree = 0;
   bool has_gaps = false;
@@ -33,27 +32,40 @@ bool SimpleRows::adopt(Host& host, const GraphView& view) {
            .offsets = offsets_.data(),
            .targets = targets_.data()};
 
-  if (!has_gaps) std::copy_n(view.neighbors, arcs, targets_.data());
-  for (int v = 0; has_gaps && v < n; ++v) {
-    if (view.degrees[v] > 0)
-      std::copy_n(view.neighbors + view.starts[v], view.degrees[v], &targets_[offsets_[v]]);
+  if (!has_gaps) {
+    std::copy_n(view.neighbors, arcs, targets_.data());
+    if (ascends_and_is_symmetric()) return true;
   }
-  if (ascends_and_is_symmetric()) return true;
-  for (int v = 0; v < n; ++v) sort_row(&targets_[offsets_[v]], rows_.degree(v));
-  return ascends_and_is_symmetric();
+  return transpose(view) && ascends_and_is_symmetric();
 }
 
-// In such rows, the lower neighbors of a vertex name it in the order in which it names them.
+// For a symmetric graph this sorts the rows. Returns false if they do not fit.
+bool SimpleRows::transpose(const GraphView& view) {
+  const int n = rows_.vertices;
+  for (int v = 0; v < n; ++v) cursors_[v] = &targets_[offsets_[v]];
+  for (int v = 0; v < n; ++v) {
+    for (size_t arc = view.starts[v], end = arc + view.degrees[v]; arc < end; ++arc) {
+      const int neighbor = view.neighbors[arc];
+      if (neighbor < 0 || neighbor >= n || cursors_[neighbor] == &targets_[offsets_[neighbor + 1]])
+        return false;
+      *cursors_[neighbor]++ = v;
+    }
+  }
+  return true;
+}
+
+// In such rows, the lower neighbors of a vertex name it in the order in which it names them. A cursor
+// marks the first entry whose mirror image has not been met.
 bool SimpleRows::ascends_and_is_symmetric() {
   const int n = rows_.vertices;
-  for (int v = 0; v < n; ++v) unmatched_[v] = &targets_[offsets_[v]];
+  for (int v = 0; v < n; ++v) cursors_[v] = &targets_[offsets_[v]];
   for (int v = 0; v < n; ++v) {
     const int* end = &targets_[offsets_[v + 1]];
-    if (unmatched_[v] > end) return false;
+    if (cursors_[v] > end) return false;
     int previous = v;
-    for (const int* entry = unmatched_[v]; entry != end; ++entry) {
+    for (const int* entry = cursors_[v]; entry != end; ++entry) {
       const int neighbor = *entry;
-      if (neighbor <= previous || neighbor >= n || *unmatched_[neighbor]++ != v) return false;
+      if (neighbor <= previous || neighbor >= n || *cursors_[neighbor]++ != v) return false;
       previous = neighbor;
     }
   }

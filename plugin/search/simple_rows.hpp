@@ -15,12 +15,12 @@ class SimpleRows {
   [[nodiscard]] const Rows& rows() const { return rows_; }
 
  private:
+  bool transpose(const GraphView& view);
   bool ascends_and_is_symmetric();
 
   HostArray<size_t> offsets_;
   HostArray<int> targets_;
-  HostArray<const int*>
-      unmatched_;  // by vertex: the first entry of its row whose mirror image is not found yet
+  HostArray<int*> cursors_;  // into each row
   Rows rows_;
 };
 
