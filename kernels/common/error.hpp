@@ -33,7 +33,7 @@ class Error : public std::runtime_error {
 
 // Throws an Error whose message is the parts, joined.
 template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(Status status, Parts... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void fail(Status status, const Parts&... parts) {
   std::ostringstream message;
   message.imbue(std::locale::classic());
   (message << ... << parts);

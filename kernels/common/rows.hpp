@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #ifdef __CUDACC__
 #define CELLSPLIT_SHARED __host__ __device__ inline
@@ -42,6 +43,9 @@ struct Rows {
 
   [[nodiscard]] CELLSPLIT_SHARED int degree(size_t v) const {
     return static_cast<int>(offsets[v + 1] - offsets[v]);
+  }
+  [[nodiscard]] std::span<const int> row(size_t v) const {
+    return {targets + offsets[v], targets + offsets[v + 1]};
   }
   [[nodiscard]] CELLSPLIT_SHARED uint32_t kind(size_t arc) const { return kinds != nullptr ? kinds[arc] : 0; }
   [[nodiscard]] CELLSPLIT_SHARED size_t mean_degree() const { return vertices > 0 ? arcs / vertices : 0; }

@@ -181,11 +181,14 @@ class Round {
     team_.for_each(before_.active_vertices, [&](unsigned i) { atomicAnd(&p_.names[p_.active[i]], ~kFlag); });
   }
 
+  // For what other blocks write during this phase.
+  __device__ static int read_past_cache(const volatile int* value) { return *value; }
+
   // The fragment with this key in the bucket. If there is none yet, `candidate` becomes it.
   [[nodiscard]] __device__ int join_fragment(int bucket, uint64_t key, int candidate) const {
     int* head = &p_.buckets[bucket].head;
-    for (int searched = kNone, first = __ldcg(head);;) {
-      for (int f = first; f != searched; f = __ldcg(&p_.fragments[f].next)) {
+    for (int searched = kNone, first = read_past_cache(head);;) {
+      for (int f = first; f != searched; f = read_past_cache(&p_.fragments[f].next)) {
         if (p_.fragments[f].key == key) return f;
       }
       if (first != kNone) {

@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(kRoundBlock, 1)
     run_rounds(const __grid_constant__ RowsView rows, const __grid_constant__ DevicePartition partition,
                const __grid_constant__ Signatures signatures, Progress start, Gather gather) {
   __shared__ Round::Shared shared;
-  __shared__ alignas(Progress) char progress_bytes[sizeof(Progress)];
+  alignas(Progress) __shared__ char progress_bytes[sizeof(Progress)];
   Progress& progress = *reinterpret_cast<Progress*>(progress_bytes);
   const auto grid = cooperative_groups::this_grid();
   const auto update = [&](auto change) {

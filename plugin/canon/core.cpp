@@ -16,6 +16,8 @@ constexpr size_t kLeastForCliques = 12;
 
 constexpr size_t kBallBudgets[] = {32, 128, 512, 2048};
 constexpr int64_t kSetbacksBeforeCliques = 32;
+constexpr size_t kSampledOrbits = 4;
+constexpr int64_t kSetbacksPerVertex = 8;  // if the sample does not differ
 
 class Core {
  public:
@@ -42,6 +44,10 @@ class Core {
       // The invariant decides, but it is costly and constant on orbits. So the search goes first while it is
       // doing well, and often leaves a single orbit.
       search.run(kSetbacksBeforeCliques);
+      std::vector<int> sample = leaders_of(cell, search.orbits());
+      sample.resize(std::min(sample.size(), kSampledOrbits));
+      if (sample.size() > 1 && !differ(clique_invariants(effort_, rows, sample)))
+        search.run(kSetbacksPerVertex * std::ssize(cell));
       const auto values = cliques_by_orbit(cell, search.orbits());
       if (differ(values)) return split_and_label(values, lab);
     }
@@ -54,13 +60,18 @@ class Core {
     return std::ranges::adjacent_find(values, std::not_equal_to()) != values.end();
   }
 
+  static std::vector<int> leaders_of(std::span<const int> cell, DisjointSets& orbits) {
+    std::vector<int> leaders;
+    std::ranges::copy_if(cell, std::back_inserter(leaders), [&](int v) { return orbits.find(v) == v; });
+    std::ranges::sort(leaders);
+    return leaders;
+  }
+
   // Empty if the cell is one orbit.
   [[nodiscard]] std::vector<uint64_t> cliques_by_orbit(std::span<const int> cell,
                                                        DisjointSets& orbits) const {
-    std::vector<int> leaders;
-    std::ranges::copy_if(cell, std::back_inserter(leaders), [&](int v) { return orbits.find(v) == v; });
+    const std::vector<int> leaders = leaders_of(cell, orbits);
     if (leaders.size() == 1) return {};
-    std::ranges::sort(leaders);
     const auto of_leaders = clique_invariants(effort_, core_.rows, leaders);
     std::vector<uint64_t> values;
     values.reserve(cell.size());

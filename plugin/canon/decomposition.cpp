@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "canon/core.hpp"
+#include "canon/disjoint_sets.hpp"
 #include "canon/remainder.hpp"
 #include "cpu/parallel.hpp"
 #include "graph/host_rows.hpp"
@@ -61,32 +62,38 @@ class Decomposition {
   // Lists each component's vertices in ascending order, and so cell by cell. Families come out in runs.
   void find_components() {
     const int n = remainder_.size();
-    std::vector<int> component_of(n, -1);
-    members_.resize(n);
-    for (int root = 0, queued = 0; root < n; ++root) {
-      if (component_of[root] >= 0) continue;
-      const int begin = queued;
-      const int id = component_of[root] = static_cast<int>(components_.size());
-      members_[queued++] = root;
-      for (int i = begin; i < queued; ++i) {
-        for (const uint64_t arc : remainder_.row(members_[i])) {
-          if (std::exchange(component_of[target_of(arc)], id) < 0) members_[queued++] = target_of(arc);
-        }
+    DisjointSets sets;
+    sets.reset(n);
+    for (int v = 0; v < n; ++v) {
+      for (const uint64_t arc : remainder_.row(v)) {
+        if (target_of(arc) < v) sets.unite(v, target_of(arc));
       }
-      components_.push_back({remainder_[root].cell, begin, 0, kDiscrete});
+    }
+    std::vector<int> component_of(n);
+    for (int v = 0; v < n; ++v) {
+      const int first = sets.find(v);
+      if (first == v) components_.push_back({remainder_[v].cell, 0, 0, kDiscrete});
+      component_of[v] = first == v ? static_cast<int>(components_.size() - 1) : component_of[first];
+      ++components_[component_of[v]].size;
+    }
+    for (int begin = 0; Component & component : components_) {
+      component.begin = begin;
+      begin += std::exchange(component.size, 0);
     }
 
+    members_.resize(n);
     index_in_component_.resize(n);
     for (int v = 0; v < n; ++v) {
       Component& component = components_[component_of[v]];
       const int slot = component.begin + component.size;
-      if (component.size > 0 && component.solution == kDiscrete &&
-          remainder_[members_[slot - 1]].cell == remainder_[v].cell) {
-        component.solution = static_cast<int>(solutions_.size());
-        solutions_.push_back({.component = component_of[v]});
-      }
+      if (component.size > 0 && members_[slot - 1] >= remainder_[v].cell) component.solution = 0;
       members_[slot] = v;
       index_in_component_[v] = component.size++;
+    }
+    solutions_.resize(std::ranges::count(components_, 0, &Component::solution));
+    for (int id = 0, next = 0; Component & component : components_) {
+      if (component.solution != kDiscrete) solutions_[component.solution = next++].component = id;
+      ++id;
     }
   }
 

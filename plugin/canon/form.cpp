@@ -41,6 +41,30 @@ void Form::assign(Graph& graph, std::span<const int> lab) {
   });
   arcs.lay_out(host, graph.vertices(), degrees_.data());
   arcs.labels.reset(host, given.labels.size());
+  constexpr size_t kMostArcsOnOneThread = size_t{1} << 18;
+  constexpr size_t kMostVerticesInCache = size_t{1} << 17;
+  const bool serial_is_faster =
+      host.threads == 1 ? n <= kMostVerticesInCache : given.rows.arcs <= kMostArcsOnOneThread;
+  if (serial_is_faster && !directed) return fill_by_mirrors(host, given, lab);
+  fill_and_sort(host, given);
+}
+
+// Writing each arc's mirror image, source after source, leaves every row sorted.
+void Form::fill_by_mirrors(Host& host, const ListedRows& given, std::span<const int> lab) {
+  cursors_.reset(host, lab.size());
+  for (size_t name = 0; name < lab.size(); ++name) cursors_[lab[name]] = arcs.offsets[name];
+  for (int name = 0; const int v : lab) {
+    for (size_t from = given.offsets[v], end = given.offsets[v + 1]; from < end; ++from) {
+      const size_t to = cursors_[given.targets[from]]++;
+      arcs.targets[to] = name;
+      if (!arcs.labels.empty()) arcs.labels[to] = given.labels[from];
+    }
+    ++name;
+  }
+}
+
+void Form::fill_and_sort(const Host& host, const ListedRows& given) {
+  const size_t n = given.rows.vertices;
 
   // In the given order, so that the reads stream and the scattered accesses can start early.
   parallel_ranges(host, n, row_grain(given.rows.mean_degree()),

@@ -46,10 +46,6 @@ std::vector<uint64_t> for_each_vertex(const Effort& effort, const Rows& rows, st
   return values;
 }
 
-std::span<const int> row_of(const Rows& rows, int v) {
-  return {rows.targets + rows.offsets[v], rows.targets + rows.offsets[v + 1]};
-}
-
 }  // namespace
 
 std::vector<uint64_t> ball_invariants(const Effort& effort, const Rows& rows, std::span<const int> vertices,
@@ -63,7 +59,7 @@ std::vector<uint64_t> ball_invariants(const Effort& effort, const Rows& rows, st
       if (spent > budget) break;
       uint64_t arcs_within = 0;
       for (size_t i = layer; i < end; ++i) {
-        for (const int w : row_of(rows, ball.listed[i])) {
+        for (const int w : rows.row(ball.listed[i])) {
           const size_t slot = ball.slots[w];
           arcs_within += static_cast<uint64_t>(slot > layer && slot <= end);
           if (slot == 0) ball.list(w);
@@ -84,10 +80,10 @@ std::vector<uint64_t> clique_invariants(const Effort& effort, const Rows& rows,
   const size_t degree = rows.degree(vertices[0]);
   const size_t words = (degree + 63) / 64;
   return for_each_vertex(effort, rows, vertices, degree * rows.max_degree, [&](int center, Scratch& around) {
-    for (const int w : row_of(rows, center)) around.list(w);
+    for (const int w : rows.row(center)) around.list(w);
     around.bits.assign(degree * words, 0);
     for (size_t i = 0; i < degree; ++i) {
-      for (const int x : row_of(rows, around.listed[i])) {
+      for (const int x : rows.row(around.listed[i])) {
         const int j = around.slots[x] - 1;
         if (j >= 0) around.bits[(i * words) + (j / 64)] |= uint64_t{1} << (j % 64);
       }

@@ -23,12 +23,30 @@ std::optional<uint32_t> dominant_kind(std::span<const uint64_t> arcs, size_t cap
 
 }  // namespace
 
+// Each load on the way to a neighbor's record starts at its own distance. Inlined, because the compiler drops
+// a call that only prefetches.
+[[gnu::always_inline]] inline void Remainder::prefetch_ahead(const Rows& rows, size_t v, size_t end) const {
+  constexpr size_t kStep = 4;
+  constexpr size_t kShortRow = 8;
+  if (v + (4 * kStep) >= end) return;
+  const auto original = [&](size_t steps) { return vertices_[v + (steps * kStep)].original; };
+  const auto row = [&](size_t steps) {
+    return rows.row(original(steps)).first(std::min<size_t>(kShortRow, rows.degree(original(steps))));
+  };
+  __builtin_prefetch(&rows.offsets[original(4)]);
+  __builtin_prefetch(rows.targets + rows.offsets[original(3)]);
+  for (const int w : row(2)) __builtin_prefetch(&numbers_[w]);
+  for (const int w : row(1)) __builtin_prefetch(&vertices_[std::max(0, numbers_[w])]);
+}
+
 Remainder::Remainder(Host& host, const Piece& piece) {
   number_vertices(host, piece);
+  const bool misses_cache = piece.rows.vertices > 1 << 15;
   parallel_ranges(host, vertices_.size(), row_grain(piece.rows.mean_degree()) / 4 + 1,
                   [&](size_t begin, size_t end, int /*worker*/) {
                     std::vector<uint64_t> live_arcs;
                     for (size_t v = begin; v < end; ++v) {
+                      if (misses_cache) prefetch_ahead(piece.rows, v, end);
                       const bool like_an_isolated_one = v > begin &&
                                                         vertices_[v - 1].cell == vertices_[v].cell &&
                                                         vertices_[v - 1].degree == 0;

@@ -34,6 +34,7 @@ class Remainder {
 
  private:
   void number_vertices(Host& host, const Piece& piece);
+  void prefetch_ahead(const Rows& rows, size_t v, size_t end) const;
   void reduce_row(const Piece& piece, int v, std::vector<uint64_t>& live_arcs);
 
   HostArray<Vertex> vertices_;

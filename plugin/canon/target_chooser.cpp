@@ -8,33 +8,37 @@ namespace cellsplit {
 TargetChooser::TargetChooser(const Rows& rows, const SplitterRefiner& partition)
     : rows_(rows),
       partition_(partition),
-      tallies_(rows.vertices),
+      counts_(rows.vertices),
+      kinds_(rows.kinds != nullptr ? rows.vertices : 0),
+      tallied_(rows.max_degree + 1),
       linked_vertices_(rows.vertices),
       reached_(rows.vertices) {
   linked_cells_.reset(rows.vertices);
 }
 
-void TargetChooser::tally_row(int v) {
-  for (size_t arc = rows_.offsets[v]; arc < rows_.offsets[v + 1]; ++arc) {
-    const int cell = partition_.cell_of()[rows_.targets[arc]];
-    Tally& tally = tallies_[cell];
-    if (tally.arcs++ == 0) {
-      tally.kind = rows_.kind(arc);
-      tallied_.push_back(cell);
-    }
-    tally.is_mixed |= tally.kind != rows_.kind(arc);
+// Counts a row's arcs by cell, and returns those cells. Arcs of different kinds spoil a count.
+std::span<const int> TargetChooser::tally_row(int v) {
+  const int* cell_of = partition_.cell_of();
+  int* counts = counts_.data();
+  int* next = tallied_.data();
+  for (const int w : rows_.row(v)) {
+    const int cell = *next = cell_of[w];
+    next += static_cast<int>(counts[cell]++ == 0);
   }
-}
-
-void TargetChooser::clear_tallies() {
-  for (const int cell : tallied_) tallies_[cell] = {};
-  tallied_.clear();
+  if (rows_.kinds != nullptr) {
+    const size_t begin = rows_.offsets[v];
+    const size_t end = rows_.offsets[v + 1];
+    for (size_t arc = begin; arc < end; ++arc) kinds_[cell_of[rows_.targets[arc]]] = rows_.kinds[arc];
+    for (size_t arc = begin; arc < end; ++arc) {
+      const int cell = cell_of[rows_.targets[arc]];
+      if (kinds_[cell] != rows_.kinds[arc]) counts[cell] = -1;
+    }
+  }
+  return {tallied_.data(), next};
 }
 
 bool TargetChooser::is_joined(int from_cell, int to_cell) const {
-  const Tally& tally = tallies_[to_cell];
-  return tally.is_mixed ||
-         tally.arcs < partition_.cell_sizes()[to_cell] - static_cast<int>(from_cell == to_cell);
+  return counts_[to_cell] < partition_.cell_sizes()[to_cell] - static_cast<int>(from_cell == to_cell);
 }
 
 std::optional<int> TargetChooser::choose() {
@@ -52,13 +56,13 @@ std::optional<int> TargetChooser::choose() {
   }
 
   for (LiveCell& cell : live_cells_) {
-    tally_row(partition_.lab()[cell.start]);
-    for (const int other : tallied_) {
-      if (!is_joined(cell.start, other)) continue;
-      ++cell.joins;
-      if (other < cell.start) linked_cells_.unite(cell.start, other);
+    for (const int other : tally_row(partition_.lab()[cell.start])) {
+      if (is_joined(cell.start, other)) {
+        ++cell.joins;
+        if (other < cell.start) linked_cells_.unite(cell.start, other);
+      }
+      counts_[other] = 0;
     }
-    clear_tallies();
   }
   for (const LiveCell& cell : live_cells_)
     linked_vertices_[linked_cells_.find(cell.start)] += sizes[cell.start];
@@ -86,13 +90,13 @@ bool TargetChooser::has_component_above(int cell, int limit) {
     queue_.push_back(root);
     for (size_t i = begin; i < queue_.size() && !found; ++i) {
       const int v = queue_[i];
-      tally_row(v);
-      for (const int w : std::span(rows_.targets + rows_.offsets[v], rows_.degree(v))) {
+      const std::span<const int> tallied = tally_row(v);
+      for (const int w : rows_.row(v)) {
         if (reached_[w] != 0 || !is_joined(cell_of[v], cell_of[w])) continue;
         reached_[w] = 1;
         queue_.push_back(w);
       }
-      clear_tallies();
+      for (const int other : tallied) counts_[other] = 0;
       found = queue_.size() - begin > static_cast<size_t>(limit);
     }
   }

@@ -19,25 +19,19 @@ class TargetChooser {
   std::optional<int> choose();
 
  private:
-  struct Tally {
-    int arcs = 0;
-    uint32_t kind = 0;
-    bool is_mixed = false;
-  };
-
   struct LiveCell {
     int start;
     int joins;
   };
 
-  void tally_row(int v);
-  void clear_tallies();
+  std::span<const int> tally_row(int v);
   [[nodiscard]] bool is_joined(int from_cell, int to_cell) const;
   bool has_component_above(int cell, int limit);
 
   const Rows& rows_;
   const SplitterRefiner& partition_;
-  std::vector<Tally> tallies_;  // by cell
+  std::vector<int> counts_;      // by cell; zero between rows
+  std::vector<uint32_t> kinds_;  // by cell
   std::vector<int> tallied_;
   std::vector<LiveCell> live_cells_;
   DisjointSets linked_cells_;

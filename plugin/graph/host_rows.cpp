@@ -1,6 +1,7 @@
 #include "graph/host_rows.hpp"
 
 #include <algorithm>
+#include <array>
 #include <climits>
 #include <span>
 #include <utility>
@@ -48,6 +49,40 @@ bool is_mirrored(const ListedRows& listed, int v, size_t arc, size_t earlier) {
   const size_t mirror = lower_arc(listed.rows, target, v) + earlier;
   return mirror < listed.offsets[target + 1] && listed.targets[mirror] == v &&
          listed.label(mirror) == listed.label(arc);
+}
+
+// How many upward arcs into the vertices [low, high) find their mirror at the target's cursor.
+uint64_t count_mirrored(const ListedRows& listed, size_t* cursors, int low, int high) {
+  // The arcs wait in a batch, so that the two dependent loads of each overlap with the others'.
+  struct Pending {
+    size_t arc;
+    size_t mirror;
+    int from;
+  };
+  std::array<Pending, 256> batch;
+  size_t waiting = 0;
+  uint64_t found = 0;
+  const Rows rows = listed.rows;
+  const auto check_batch = [&] {
+    for (Pending& each : std::span(batch.data(), waiting)) {
+      each.mirror = cursors[rows.targets[each.arc]]++;
+      __builtin_prefetch(rows.targets + each.mirror);
+    }
+    for (const auto& [arc, mirror, from] : std::span(batch.data(), std::exchange(waiting, 0))) {
+      found +=
+          static_cast<uint64_t>(mirror < rows.offsets[rows.targets[arc] + 1] &&
+                                rows.targets[mirror] == from && listed.label(mirror) == listed.label(arc));
+    }
+  };
+  for (int v = 0; v < high; ++v) {
+    for (size_t arc = lower_arc(rows, v, std::max(low, v + 1));
+         arc < rows.offsets[v + 1] && rows.targets[arc] < high; ++arc) {
+      batch[waiting++] = {.arc = arc, .from = v};
+      if (waiting == batch.size()) check_batch();
+    }
+  }
+  check_batch();
+  return found;
 }
 
 [[noreturn]] void fail_on_first_one_way_arc(const ListedRows& listed) {
@@ -126,13 +161,24 @@ ListedRows copy_view(Host& host, const GraphView& view) {
                       const size_t length = listed.rows.degree(v);
                       if (length == 0) continue;
                       int* row = &listed.targets[listed.offsets[v]];
-                      std::copy_n(view.neighbors + view.starts[v], length, row);
+                      const int* given = view.neighbors + view.starts[v];
+                      const int self = static_cast<int>(v);
+                      row[0] = given[0];
+                      int own = static_cast<int>(given[0] == self);
+                      int descents = 0;
+                      for (size_t i = 1; i < length; ++i) {
+                        row[i] = given[i];
+                        own += static_cast<int>(given[i] == self);
+                        descents |= static_cast<int>(given[i] <= given[i - 1]);
+                      }
+                      loops_here += own;
                       if (view.labels != nullptr)
                         std::copy_n(view.labels + view.starts[v], length, &listed.labels[listed.offsets[v]]);
-                      listed.sort_row_of(v, labeled_arcs);
+                      if (descents != 0) {
+                        listed.sort_row_of(v, labeled_arcs);
+                        for (size_t i = 1; i < length; ++i) repeats |= static_cast<int>(row[i] == row[i - 1]);
+                      }
                       if (row[0] < 0 || row[length - 1] >= view.vertices) has_stray = true;
-                      loops_here += std::count(row, row + length, static_cast<int>(v));
-                      for (size_t i = 1; i < length; ++i) repeats |= static_cast<int>(row[i] == row[i - 1]);
                     }
                     loops += loops_here;
                     if (repeats != 0) has_parallel = true;
@@ -144,28 +190,24 @@ ListedRows copy_view(Host& host, const GraphView& view) {
   return listed;
 }
 
-void require_undirected(const Host& host, const ListedRows& listed) {
-  // If each arc to a lower vertex is mirrored, and they are half of all arcs, then the mirrors are the rest.
-  constexpr size_t kLookahead = 24;
-  const Rows& rows = listed.rows;
-  const uint64_t mirrored =
-      parallel_sum(host, rows.vertices, row_grain(rows.mean_degree()), [&](size_t vertex) {
-        const int v = static_cast<int>(vertex);
-        const size_t begin = rows.offsets[v];
-        uint64_t found = 0;
-        size_t earlier = 0;
-        for (size_t arc = begin; arc < rows.offsets[v + 1]; ++arc) {
-          if (arc + (2 * kLookahead) < rows.arcs) {
-            __builtin_prefetch(&rows.offsets[rows.targets[arc + (2 * kLookahead)]]);
-            __builtin_prefetch(&rows.targets[rows.offsets[rows.targets[arc + kLookahead]]]);
-          }
-          if (rows.targets[arc] >= v) continue;
-          earlier = arc > begin && rows.targets[arc - 1] == rows.targets[arc] ? earlier + 1 : 0;
-          if (!is_mirrored(listed, v, arc, earlier)) fail_on_first_one_way_arc(listed);
-          ++found;
-        }
-        return found;
-      });
+void require_undirected(Host& host, const ListedRows& listed) {
+  // Going through the rows in order meets the arcs into a vertex in the order of its own row, so a cursor
+  // finds each mirror. If all arcs to higher vertices have one, and are half of all arcs, the mirrors are the
+  // rest.
+  const Rows rows = listed.rows;
+  HostArray<size_t> cursors(host, rows.vertices);
+  const size_t parts = std::clamp<size_t>(rows.arcs / (4 * grain_of(host, kLightGrain)), 1, host.threads);
+  const auto first_of = [&](size_t part) {
+    return static_cast<int>(
+        std::lower_bound(rows.offsets, rows.offsets + rows.vertices, rows.arcs * part / parts) -
+        rows.offsets);
+  };
+  const uint64_t mirrored = parallel_sum(host, parts, 1, [&](size_t part) {
+    const int low = first_of(part);
+    const int high = first_of(part + 1);
+    std::copy(rows.offsets + low, rows.offsets + high, cursors.data() + low);
+    return count_mirrored(listed, cursors.data(), low, high);
+  });
   if ((2 * mirrored) + listed.loops != rows.arcs) fail_on_first_one_way_arc(listed);
 }
 

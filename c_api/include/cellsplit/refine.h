@@ -13,7 +13,7 @@ extern "C" {
 
 typedef struct cellsplit_refine_options {
   size_t size;
-  int from_colors;         /* start from the colors alone: `lab` and `ptn` are only written, and may be NULL */
+  int from_colors; /* start from the colors alone: `lab` and `ptn` are only written, and may be NULL */
   cellsplit_memory memory; /* of `lab`, `ptn`, `colors`, `cells` and `history` */
   const uint64_t* colors;  /* replaces the graph's colors for this call */
   int* cells;              /* receives the number of each vertex's cell, counted from 0 in cell order */
@@ -27,10 +27,11 @@ typedef struct cellsplit_refine_options {
 typedef struct cellsplit_refine_stats {
   size_t size;
   int cells;
-  int rounds;          /* those that split a cell */
-  int device_rounds;   /* how many of them ran on the device */
-  int collisions;      /* how often the exact check failed and another seed took over */
-  cellsplit_hash hash; /* with `want_hash`: equal for two graphs when this refinement cannot tell them apart */
+  int rounds;        /* those that split a cell */
+  int device_rounds; /* how many of them ran on the device */
+  int collisions;    /* how often the exact check failed and another seed took over */
+  cellsplit_hash
+      hash; /* with `want_hash`: equal for two graphs when this refinement cannot tell them apart */
 } cellsplit_refine_stats;
 
 /* Replaces the partition with the coarsest equitable one below it that also separates colors and loops.
@@ -40,8 +41,9 @@ CELLSPLIT_EXPORT cellsplit_status cellsplit_refine(cellsplit_graph* graph, int* 
                                                    const cellsplit_refine_options* options,
                                                    cellsplit_refine_stats* stats);
 
-/* Refines the disjoint union of `count` graphs from their colors, so cell numbers compare across graphs.
- * Vertices are numbered graph after graph in `cells` and in the options' `colors` and `history`. */
+/* Refines the disjoint union of `count` graphs from their colors, so cell numbers compare across graphs. They
+ * are all directed or all undirected. Vertices are numbered graph after graph in `cells` and in the options'
+ * `colors` and `history`. */
 CELLSPLIT_EXPORT cellsplit_status cellsplit_refine_batch(cellsplit_context* context,
                                                          const cellsplit_graph_view* views, size_t count,
                                                          int* cells, const cellsplit_refine_options* options,
@@ -49,8 +51,9 @@ CELLSPLIT_EXPORT cellsplit_status cellsplit_refine_batch(cellsplit_context* cont
 
 /* Sets `equitable` to 1 if the vertices of each cell agree in color, in loops, and in how many neighbors of
  * each kind they have in each cell; else to 0. The check is exact. */
-CELLSPLIT_EXPORT cellsplit_status cellsplit_is_equitable(cellsplit_graph* graph, const int* lab, const int* ptn,
-                                                         cellsplit_memory memory, int* equitable);
+CELLSPLIT_EXPORT cellsplit_status cellsplit_is_equitable(cellsplit_graph* graph, const int* lab,
+                                                         const int* ptn, cellsplit_memory memory,
+                                                         int* equitable);
 
 /* The quotient graph of an equitable partition. */
 typedef struct cellsplit_quotient cellsplit_quotient;
