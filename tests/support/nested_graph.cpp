@@ -172,9 +172,9 @@ class Nester {
       for (int& root : roots) root = random_.below(trunk.graph.vertices);
     }
     const int room = (budget - trunk.graph.vertices) / static_cast<int>(roots.size());
+    const uint64_t seed = random_.next();
     const Construction branch =
-        random_.chance(0.5) ? any(room)
-                            : named("tree", family("tree", between(1, std::min(room, 9)), random_.next()));
+        random_.chance(0.5) ? any(room) : named("tree", family("tree", between(1, std::min(room, 9)), seed));
     return {"branches(" + trunk.recipe + ", " + branch.recipe + ")",
             with_branches(trunk.graph, roots, branch.graph)};
   }
