@@ -5,6 +5,7 @@
 #include "canon/form.hpp"
 #include "canon/isomorphism.hpp"
 #include "canon/labeling.hpp"
+#include "cpu/small_canon.hpp"
 #include "handles.hpp"
 
 using namespace cellsplit;
@@ -12,6 +13,7 @@ using namespace cellsplit;
 struct cellsplit_canon {
   std::shared_ptr<Context> context;
   Labeling labeling;
+  std::array<int, kMostSmallVertices> small_lab{};
   Form form;
   cellsplit_graph_view view{};  // of the form; its size is 0 while there is none
 };
@@ -24,20 +26,47 @@ cellsplit_canon& enter(cellsplit_canon* canon, cellsplit_form* form) {
   return *canon;
 }
 
-void canonize(cellsplit_canon& canon, Graph& graph, const Watch& watch, cellsplit_form* out) {
-  canon.view = {};
-  canon.labeling.refine(graph, watch);
-  canon.labeling.finish(graph, watch);
-  Form& form = canon.form;
-  form.assign(graph, canon.labeling.lab());
+void publish(cellsplit_canon& canon, const int* lab, cellsplit_form* out) {
+  const Form& form = canon.form;
   canon.view = {.size = sizeof canon.view,
-                .vertices = graph.vertices(),
+                .vertices = static_cast<int>(form.arcs.offsets.size() - 1),
                 .directed = form.directed ? 1 : 0,
                 .starts = form.arcs.offsets.data(),
                 .neighbors = form.arcs.targets.data(),
                 .labels = form.arcs.labels.empty() ? nullptr : form.arcs.labels.data(),
                 .colors = form.colors.empty() ? nullptr : form.colors.data()};
-  write_struct(out, {.lab = canon.labeling.lab().data(), .graph = &canon.view}, "form");
+  write_struct(out, {.lab = lab, .graph = &canon.view}, "form");
+}
+
+// Small simple graphs have a search of their own, with other forms. So every entry point must try this first.
+bool canonize_if_small(cellsplit_canon& canon, const GraphView& view, const Watch& watch,
+                       cellsplit_form* out) {
+  const std::optional<SmallGraph> small = as_small_graph(view);
+  if (!small) return false;
+  const SmallGraph canonical = canonize_small_graph(*small, canon.small_lab.data());
+  watch.poll("searching", 1);
+  canon.form.assign(canon.context->host(), canonical, view.directed);
+  publish(canon, canon.small_lab.data(), out);
+  return true;
+}
+
+GraphView listed_view(Graph& graph) {
+  const ListedRows& listed = graph.listed();
+  return {.vertices = graph.vertices(),
+          .directed = graph.directed(),
+          .starts = listed.offsets.data(),
+          .neighbors = listed.targets.data(),
+          .labels = listed.labels.empty() ? nullptr : listed.labels.data(),
+          .colors = graph.colors()};
+}
+
+void canonize(cellsplit_canon& canon, Graph& graph, const Watch& watch, cellsplit_form* out) {
+  if (graph.vertices() <= kMostSmallVertices && canonize_if_small(canon, listed_view(graph), watch, out))
+    return;
+  canon.labeling.refine(graph, watch);
+  canon.labeling.finish(graph, watch);
+  canon.form.assign(graph, canon.labeling.lab());
+  publish(canon, canon.labeling.lab().data(), out);
 }
 
 }  // namespace
@@ -55,6 +84,7 @@ cellsplit_status cellsplit_canonize(cellsplit_canon* canon, cellsplit_graph* gra
     Graph& given = enter(graph);
     if (given.shared_context() != self.context)
       fail(Status::invalid_argument, "the graph belongs to another context");
+    self.view = {};
     canonize(self, given, read_watch(watch), form);
   });
 }
@@ -64,7 +94,13 @@ cellsplit_status cellsplit_canonize_view(cellsplit_canon* canon, const cellsplit
   return guarded([&] {
     cellsplit_canon& self = enter(canon, form);
     const Watch limits = read_watch(watch);
-    Graph graph(self.context, read_view(view));
+    const TaggedView tagged = read_view(view);
+    self.view = {};
+    if (tagged.memory == Memory::host && tagged.view.vertices <= kMostSmallVertices) {
+      require_arrays(*self.context, tagged);
+      if (canonize_if_small(self, tagged.view, limits, form)) return;
+    }
+    Graph graph(self.context, tagged);
     canonize(self, graph, limits, form);
   });
 }

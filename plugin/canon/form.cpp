@@ -98,6 +98,16 @@ Hash128 Form::hash(const Host& host) const {
   return digest({sum.high, sum.low});
 }
 
+void Form::assign(Host& host, const SmallGraph& graph, bool as_directed) {
+  directed = as_directed;
+  colors.reset(host, 0);
+  arcs.labels.reset(host, 0);
+  arcs.offsets.reset(host, graph.vertices + 1);
+  arcs.targets.reset(host, kSmallArcRoom);
+  list_small_rows(graph, arcs.offsets.data(), arcs.targets.data());
+  arcs.targets.reset(host, arcs.offsets[graph.vertices]);
+}
+
 bool Form::equals(Graph& other) const {
   const ListedRows& theirs = other.listed();
   return std::ranges::equal(arcs.offsets, theirs.offsets) &&

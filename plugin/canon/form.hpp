@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "cpu/small_graph.hpp"
 #include "graph/graph.hpp"
 
 namespace cellsplit {
@@ -13,6 +14,9 @@ constexpr const char* kFormTag = "cf1";
 struct Form {
   // Vertex lab[i] becomes vertex i.
   void assign(Graph& graph, std::span<const int> lab);
+
+  // Takes the graph as it is.
+  void assign(Host& host, const SmallGraph& graph, bool as_directed);
 
   [[nodiscard]] Hash128 hash(const Host& host) const;
 
