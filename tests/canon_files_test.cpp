@@ -64,7 +64,7 @@ void check_classes(const std::string& file, size_t classes) {
 
 TEST_CASE("public graphs have the expected orbits and group orders", "[canon][files]") { check_table(false); }
 
-TEST_CASE("the hardest public graphs have the expected orbits and group orders", "[.][canon-hardest]") {
+TEST_CASE("the hardest public graphs have the expected orbits and group orders", "[.][canon-slow]") {
   check_table(true);
 }
 

@@ -144,10 +144,13 @@ Verdict examine(const Input& input, Contender& ours) {
   return {ours.relabeled_hashes(), agrees, notes.str()};
 }
 
+std::string peer_text(const Winner& peer) {
+  if (!peer.name.empty()) return peer.name;
+  return peer.seconds > 0 ? "neither finishes; over" : "one crashed, and neither finished";
+}
+
 Result measure(const Input& input, cellsplit_context* context, std::optional<Verdict>& verdict) {
-  Result result{.peer = input.peer.name.empty() ? "neither finishes; over" : input.peer.name,
-                .peer_seconds = input.peer.seconds,
-                .agrees = true};
+  Result result{.peer = peer_text(input.peer), .peer_seconds = input.peer.seconds, .agrees = true};
   Contender ours(input, context);
   try {
     result.seconds = ours.seconds();

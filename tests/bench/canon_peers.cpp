@@ -143,7 +143,7 @@ class Runner {
   bool poll(double limit) {
     if (child_ == 0) return false;
     const bool on_the_clock = progress_->started_at > 0 && progress_->seconds == 0;
-    if (on_the_clock && now() - progress_->started_at > limit) kill(child_, SIGKILL);
+    if (on_the_clock && now() - progress_->started_at > limit) stopped_ = kill(child_, SIGKILL) == 0;
     int status = 0;
     if (waitpid(child_, &status, WNOHANG) == 0) return true;
     child_ = 0;
@@ -152,6 +152,7 @@ class Runner {
   }
 
   [[nodiscard]] bool finished() const { return finished_; }
+  [[nodiscard]] bool stopped() const { return stopped_; }
   [[nodiscard]] double seconds() const { return progress_->seconds; }
   [[nodiscard]] Winner as_winner(const char* name) const { return {name, seconds(), progress_->group}; }
 
@@ -164,6 +165,7 @@ class Runner {
   Progress* progress_ = nullptr;
   pid_t child_ = 0;
   bool finished_ = false;
+  bool stopped_ = false;
 };
 
 struct Rivals {
@@ -181,7 +183,9 @@ struct Rivals {
         bliss.finished() &&
         (!traces.finished() || (!race.prefers_traces && bliss.seconds() < traces.seconds()));
     if (bliss_wins) return bliss.as_winner("bliss");
-    return traces.finished() ? traces.as_winner("Traces") : Winner{};
+    if (traces.finished()) return traces.as_winner("Traces");
+    // A peer that crashed gives no bound on its time.
+    return traces.stopped() && bliss.stopped() ? Winner{} : Winner{.seconds = 0};
   }
 };
 

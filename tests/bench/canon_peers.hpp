@@ -22,8 +22,8 @@ struct Race {
 };
 
 struct Winner {
-  std::string name;  // empty if neither finished
-  double seconds = kPeerLimitSeconds;
+  std::string name;                    // empty if neither finished
+  double seconds = kPeerLimitSeconds;  // 0 if one crashed and the other did not finish
   GroupSummary group;
 };
 
