@@ -109,6 +109,22 @@ cellsplit_status cellsplit_reader_has_more(cellsplit_reader* reader, const cells
   });
 }
 
+cellsplit_status cellsplit_reader_split(cellsplit_reader** part, cellsplit_context* context,
+                                        cellsplit_reader* reader, size_t bytes, const cellsplit_watch* watch,
+                                        uint64_t* graphs) {
+  return guarded([&] {
+    required(part, "the output pointer") = nullptr;
+    required(graphs, "graphs") = 0;
+    cellsplit_reader handle{.context = required(context, "the context").context};
+    auto [made, count] =
+        required(reader, "the reader").reader->split(handle.context->host(), bytes, read_watch(watch));
+    if (!made) return;
+    handle.reader = std::move(made);
+    *part = new cellsplit_reader(std::move(handle));
+    *graphs = count;
+  });
+}
+
 cellsplit_status cellsplit_reader_vertex_name(cellsplit_reader* reader, int vertex, const char** name) {
   return guarded([&] {
     const io::VertexNames& names = current_names(reader);

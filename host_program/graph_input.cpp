@@ -43,7 +43,7 @@ void InputOptions::declare(Arguments args) {
 }
 
 GraphInput::GraphInput(Session& session, const std::string& path, const InputOptions& options)
-    : session_(session), path_(path == "-" ? "standard input" : path) {
+    : session_(&session), path_(path == "-" ? "standard input" : path) {
   if (path == "-" && options.colors == "-")
     throw Failure("the graph and its colors cannot both be standard input");
   if (path == "-" && isatty(STDIN_FILENO) != 0)
@@ -63,9 +63,19 @@ GraphInput::GraphInput(Session& session, const std::string& path, const InputOpt
 }
 
 bool GraphInput::next() {
-  check(cellsplit_reader_next(reader_, session_.watch(), &record_));
+  check(cellsplit_reader_next(reader_, watch(), &record_));
   number_ += record_.view != nullptr ? 1 : 0;
   return record_.view != nullptr;
+}
+
+std::optional<GraphInput> GraphInput::split(cellsplit_context* context, size_t bytes,
+                                            const cellsplit_watch* watch) {
+  uint64_t graphs = 0;
+  decltype(reader_) reader(cellsplit_reader_split, context, reader_, bytes, watch, &graphs);
+  if (graphs == 0) return std::nullopt;
+  GraphInput part(path_, std::exchange(number_, number_ + graphs));
+  part.reader_ = std::move(reader);
+  return part;
 }
 
 void GraphInput::first() {
@@ -74,7 +84,7 @@ void GraphInput::first() {
 
 bool GraphInput::has_more() {
   int more = 0;
-  check(cellsplit_reader_has_more(reader_, session_.watch(), &more));
+  check(cellsplit_reader_has_more(reader_, watch(), &more));
   return more != 0;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "session.hpp"
@@ -26,6 +27,10 @@ class GraphInput {
 
   bool next();
 
+  // Moves the next small graphs, about `bytes` of text, to an input that another thread can read with
+  // `context`. Gives nothing if the next graph is not of that kind. See cellsplit_reader_split.
+  std::optional<GraphInput> split(cellsplit_context* context, size_t bytes, const cellsplit_watch* watch);
+
   // Reads the first graph of a file that must have one.
   void first();
 
@@ -46,7 +51,13 @@ class GraphInput {
   [[nodiscard]] Json describe() const;
 
  private:
-  Session& session_;
+  GraphInput(std::string path, uint64_t number) : path_(std::move(path)), number_(number) {}
+
+  [[nodiscard]] const cellsplit_watch* watch() const {
+    return session_ != nullptr ? session_->watch() : nullptr;
+  }
+
+  Session* session_ = nullptr;  // null in a part, which never waits
   std::string path_;
   Handle<cellsplit_reader, cellsplit_reader_free> reader_;
   cellsplit_record record_ = sized<cellsplit_record>();

@@ -13,9 +13,8 @@ constexpr int kTimeLimitStatus = 3;
 
 int run(int argc, char** argv) {
   const std::vector<Subcommand> subcommands = {
-      info_subcommand(),
-      count_subcommand(),
-      refine_subcommand(),
+      info_subcommand(), count_subcommand(), refine_subcommand(), canon_subcommand(),
+      uniq_subcommand(), iso_subcommand(),   aut_subcommand(),
   };
   CommonOptions common;
   const Action action =

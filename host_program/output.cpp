@@ -32,6 +32,15 @@ bool looks_like_formula(std::string_view text) {
 Output::Output(const std::string& path)
     : output_(cellsplit_output_init, uncompressed(path)), temporary_(temporary_path(output_)) {}
 
+Output::Output() : output_(cellsplit_output_init, nullptr), temporary_("") {}
+
+std::string_view Output::take() {
+  const char* bytes = nullptr;
+  size_t size = 0;
+  check(cellsplit_output_take(output_, &bytes, &size));
+  return {bytes, size};
+}
+
 Output& Output::operator<<(std::string_view text) {
   check(cellsplit_output_write(output_, text.data(), text.size()));
   return *this;

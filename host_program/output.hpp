@@ -19,6 +19,10 @@ class Output {
  public:
   explicit Output(const std::string& path);
 
+  // Collects bytes for `take`, whose result is valid until its next call.
+  Output();
+  std::string_view take();
+
   Output& operator<<(std::string_view text);
   Output& operator<<(char c) { return *this << std::string_view(&c, 1); }
   Output& operator<<(Csv field);

@@ -36,6 +36,16 @@ std::string Timing::text() const {
   return text;
 }
 
+std::string Timing::json_line(Json result) const {
+  return result.set("backend", backend).set("seconds", seconds).text() + '\n';
+}
+
+cellsplit_counters counters_of(const cellsplit_context* context) {
+  auto counters = sized<cellsplit_counters>();
+  check(cellsplit_context_counters(context, &counters));
+  return counters;
+}
+
 Session::Session(const CommonOptions& options)
     : options_(options), context_(make_context(options)), out_is_terminal_(isatty(STDOUT_FILENO) != 0) {
   watch_ = sized<cellsplit_watch>({.user = &progress_});
@@ -47,11 +57,15 @@ Session::Session(const CommonOptions& options)
   }
 }
 
+double Session::time_left() const {
+  if (options_.time_limit <= 0) return 0;
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+  if (elapsed.count() >= options_.time_limit) throw Failure("the time limit ran out", CELLSPLIT_TIME_LIMIT);
+  return options_.time_limit - elapsed.count();
+}
+
 const cellsplit_watch* Session::watch() {
-  if (options_.time_limit > 0) {
-    watch_.time_limit = options_.time_limit - seconds();
-    if (watch_.time_limit <= 0) throw Failure("the time limit ran out", CELLSPLIT_TIME_LIMIT);
-  }
+  watch_.time_limit = time_left();
   return watch_.time_limit > 0 || watch_.progress != nullptr ? &watch_ : nullptr;
 }
 
@@ -60,7 +74,7 @@ void Session::end_result() {
 }
 
 void Session::print(Json result, const Timing& timing) {
-  out_ << result.set("backend", timing.backend).set("seconds", timing.seconds).text() << '\n';
+  out_ << timing.json_line(std::move(result));
   end_result();
 }
 
@@ -71,16 +85,6 @@ void Session::note(std::string_view lines) {
     Progress::erase();
     std::fprintf(stderr, "cellsplit: note: %.*s\n", static_cast<int>(line.size()), line.data());
   });
-}
-
-cellsplit_counters Session::counters() const {
-  auto counters = sized<cellsplit_counters>();
-  check(cellsplit_context_counters(context_, &counters));
-  return counters;
-}
-
-double Session::seconds() const {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
 }  // namespace cellsplit::command

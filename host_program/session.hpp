@@ -28,7 +28,24 @@ struct Timing {
 
   // "cpu, 1.2 ms"
   [[nodiscard]] std::string text() const;
+
+  // The result with this timing added, as a line.
+  [[nodiscard]] std::string json_line(Json result) const;
 };
+
+cellsplit_counters counters_of(const cellsplit_context* context);
+
+// Times `work`, whose last call on the context decides the back end that is reported.
+template <class Work>
+Timing timed(const cellsplit_context* context, const Work& work) {
+  const double earlier_startup = counters_of(context).startup_seconds;
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  const cellsplit_counters counters = counters_of(context);
+  return {counters.last_backend == CELLSPLIT_CUDA ? "cuda" : "cpu",
+          elapsed.count() - (counters.startup_seconds - earlier_startup)};
+}
 
 class Session {
  public:
@@ -40,13 +57,12 @@ class Session {
   // For the next library call: the time that is left, and the progress bar. Throws when none is left.
   const cellsplit_watch* watch();
 
-  // Times `work`, whose last call on the context decides the back end that is reported.
+  // Throws when no time is left. Gives 0 without a limit. Any thread may ask.
+  [[nodiscard]] double time_left() const;
+
   template <class Work>
   Timing timed(const Work& work) {
-    const double before = seconds_without_startup();
-    work();
-    const double seconds = seconds_without_startup() - before;
-    return {counters().last_backend == CELLSPLIT_CUDA ? "cuda" : "cpu", seconds};
+    return command::timed(context_, work);
   }
 
   // Standard output. Results should end with `end_result`.
@@ -60,10 +76,6 @@ class Session {
   void note(std::string_view lines);
 
  private:
-  [[nodiscard]] cellsplit_counters counters() const;
-  [[nodiscard]] double seconds() const;
-  [[nodiscard]] double seconds_without_startup() const { return seconds() - counters().startup_seconds; }
-
   CommonOptions options_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Context context_;

@@ -8,5 +8,9 @@ namespace cellsplit::command {
 Subcommand info_subcommand();
 Subcommand count_subcommand();
 Subcommand refine_subcommand();
+Subcommand canon_subcommand();
+Subcommand uniq_subcommand();
+Subcommand iso_subcommand();
+Subcommand aut_subcommand();
 
 }  // namespace cellsplit::command

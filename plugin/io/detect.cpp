@@ -80,6 +80,14 @@ bool looks_like_graph6(const Head& head) {
   return 2 * static_cast<size_t>(std::ranges::count_if(head.lines, has_fields)) < head.lines.size();
 }
 
+// Judges by one line, so that a slow stream need not fill a sample.
+bool opens_with_graph6(Text& text) {
+  std::string_view lines = text.peek(1);
+  if (lines.empty()) return false;
+  const std::string_view first = take_line(lines);
+  return first.starts_with(">A ") || is_surely_graph6(graph6_payload(first));
+}
+
 // A script sets the order with "n=5" or "n 5 g", perhaps after comments and other short commands.
 bool looks_like_dreadnaut(const Head& head) {
   constexpr size_t kLongestCommand = 3;
@@ -143,8 +151,9 @@ Format format_of_name(std::string_view path) {
 }
 
 Format detect_format(Text& text) {
-  const Head head = read_head(text);
   const Format named = format_of_name(text.name());
+  if (named != Format::edge_list && opens_with_graph6(text)) return Format::graph6;
+  const Head head = read_head(text);
   const std::string first = lower_case(head.first.substr(0, kSampleBytes));
   if (head.first.empty()) return Format::graph6;
   if (first.starts_with("%%matrixmarket") || first.starts_with("%matrixmarket")) return Format::matrix_market;

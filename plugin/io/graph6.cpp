@@ -44,6 +44,10 @@ uint64_t take_vertex_count(std::string_view& body) {
   return count;
 }
 
+bool is_padded_with_zeros(std::string_view matrix, uint64_t bits) {
+  return matrix.empty() || (bits_of(matrix.back()) & ((1U << (6 * matrix.size() - bits)) - 1)) == 0;
+}
+
 // Calls edge(position) for each set bit of a matrix with this many bits, in ascending order.
 template <class MakeEdge>
 void decode_matrix(std::string_view body, uint64_t bits, Draft& draft, MakeEdge edge) {
@@ -52,9 +56,7 @@ void decode_matrix(std::string_view body, uint64_t bits, Draft& draft, MakeEdge 
     reject("a graph on ", draft.names.size(), " vertices needs ", length,
            " characters after its vertex count, but ", "the line has ", body.size());
   }
-  if (length > 0 && (bits_of(body.back()) & ((1U << (6 * length - bits)) - 1)) != 0) {
-    reject("the padding bits at the end of the line are not zero");
-  }
+  if (!is_padded_with_zeros(body, bits)) reject("the padding bits at the end of the line are not zero");
   for (uint64_t begin = 0; begin < bits; begin += kLoadedBits) {
     uint64_t word = load_bits(body.data() + begin / 6) & ~(UINT64_MAX >> std::min(kLoadedBits, bits - begin));
     draft.edges.reserve(draft.host, draft.edges.size() + kLoadedBits);
@@ -136,7 +138,9 @@ void decode_increment(std::string_view body, const GraphView& previous, Draft& d
   draft.edges.resize(draft.host, kept);
 }
 
-void decode_line(std::string_view payload, const GraphView& previous, Draft& draft) {
+}  // namespace
+
+void decode_graph6_line(std::string_view payload, const GraphView& previous, Draft& draft) {
   std::string_view body = without_prefix(payload);
   if (!all_valid(body)) {
     const size_t at = std::ranges::find_if(body, [](char c) { return bits_of(c) >= 64; }) - body.begin();
@@ -160,8 +164,6 @@ void decode_line(std::string_view payload, const GraphView& previous, Draft& dra
   decode_graph6(body, n, draft);
 }
 
-}  // namespace
-
 std::string_view graph6_payload(std::string_view line) {
   line = trim_blanks(line);
   while (line.starts_with('>')) {
@@ -175,10 +177,28 @@ std::string_view graph6_payload(std::string_view line) {
 
 bool has_graph6_characters(std::string_view payload) { return all_valid(without_prefix(payload)); }
 
+bool is_small_and_whole(std::string_view payload) {
+  constexpr size_t kLongestLine = size_t{128} << 10;
+  // A short sparse6 line can still declare a huge number of vertices.
+  return payload.size() <= kLongestLine && payload.front() != ';' && !payload.starts_with(":~~");
+}
+
+bool is_surely_graph6(std::string_view payload) {
+  std::string_view body = without_prefix(payload);
+  if (body.empty() || !all_valid(body) || payload.front() == ';') return false;
+  if (payload.front() == ':') return true;
+  constexpr size_t kLongestCount = 8;
+  if (bits_of(body[0]) == six::kLongCount && body.size() < kLongestCount) return false;
+  const bool directed = body.size() < payload.size();
+  const uint64_t n = take_vertex_count(body);
+  const uint64_t bits = directed ? n * n : n * (n - 1) / 2;
+  return n <= INT32_MAX && body.size() == (bits + 5) / 6 && is_padded_with_zeros(body, bits);
+}
+
 bool parse_graph6(Text& text, Draft& draft, const GraphView& previous) {
   while (const auto line = text.next_line()) {
     if (const std::string_view payload = graph6_payload(*line); !payload.empty()) {
-      decode_line(payload, previous, draft);
+      decode_graph6_line(payload, previous, draft);
       return true;
     }
   }

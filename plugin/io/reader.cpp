@@ -14,11 +14,23 @@ Reader::Reader(Host& host, ReadOptions options, const std::string& path)
 Reader::Reader(Host& host, ReadOptions options, const std::string& name, std::string_view bytes)
     : options_(std::move(options)), text_(host, watch_, name, open_memory(bytes)), draft_(host, options_) {}
 
-bool Reader::next(const Watch& watch) {
+Reader::Reader(Host& host, const Reader& whole, std::string_view lines)
+    : options_(whole.options_),
+      text_(host, watch_, whole.text_, lines),
+      draft_(host, options_),
+      colors_(whole.colors_),
+      format_(whole.format_) {}
+
+// The step counts as failed until it says otherwise.
+void Reader::begin_step(const Watch& watch) {
   if (failed_) fail(Status::invalid_argument, "reading ", text_.name(), " has already failed");
   failed_ = true;
   has_graph_ = false;
   watch_ = watch;
+}
+
+bool Reader::next(const Watch& watch) {
+  begin_step(watch);
   if (text_.blaming_line([&] { return parse(); })) {
     finish();
     has_graph_ = true;
@@ -37,7 +49,38 @@ bool Reader::has_more(const Watch& watch) {
   return false;
 }
 
+Reader::Part Reader::split(Host& host, size_t bytes, const Watch& watch) {
+  begin_step(watch);
+  Part part;
+  if (graphs_ > 0 && is_graph6_family(format_) && has_more(watch)) {
+    const std::string_view waiting = text_.waiting();
+    std::string_view rest = waiting;
+    std::string_view last;
+    size_t size = 0;
+    size_t lines = 0;
+    for (; !rest.empty() && (size == 0 || size < bytes); size = waiting.size() - rest.size(), ++lines) {
+      const std::string_view payload = graph6_payload(take_line(rest));
+      if (payload.empty()) continue;
+      if (!is_small_and_whole(payload)) break;
+      last = payload;
+      ++part.graphs;
+    }
+    if (part.graphs > 0) {
+      part.reader = std::make_unique<Reader>(host, *this, waiting.substr(0, size));
+      last_split_off_.assign(last).append(Text::kSlack, '\0');
+      text_.consume(size, lines);
+    }
+  }
+  failed_ = false;
+  return part;
+}
+
 bool Reader::parse() {
+  if (!last_split_off_.empty()) {  // an incremental line may follow
+    decode_graph6_line({last_split_off_.data(), last_split_off_.size() - Text::kSlack}, {}, draft_);
+    adjacency_.build(draft_, watch_);
+    last_split_off_.clear();
+  }
   if (format_ == Format::automatic) format_ = detect_format(text_);
   if (is_graph6_family(format_)) return parse_graph6(text_, draft_, adjacency_.view());
   if (graphs_ > 0 && text_.peek(1).empty()) return false;

@@ -105,7 +105,7 @@ size_t Source::read(char* to, size_t capacity) {
 }
 
 bool Source::starts_with(std::string_view magic) {
-  while (peeked_.size() < magic.size()) {
+  while (peeked_.size() < magic.size() && magic.starts_with(peeked_)) {
     char bytes[8];
     const size_t count = produce(bytes, sizeof bytes);
     if (count == 0) break;

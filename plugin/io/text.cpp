@@ -31,9 +31,23 @@ void convert_lone_returns(std::span<char> bytes, bool ends_file) {
 Text::Text(Host& host, const Watch& watch, std::string name, std::unique_ptr<Source> source)
     : host_(host), watch_(watch), name_(std::move(name)), source_(std::move(source)) {}
 
+Text::Text(Host& host, const Watch& watch, const Text& whole, std::string_view lines)
+    : host_(host),
+      watch_(watch),
+      name_(whole.name_),
+      source_(open_memory({})),
+      lines_end_(lines.size()),
+      line_(whole.line_),
+      exhausted_(true) {
+  buffer_.reserve(host_, lines.size() + kSlack);
+  buffer_.resize(host_, lines.size());
+  lines.copy(buffer_.begin(), lines.size());
+  std::memset(buffer_.end(), 0, kSlack);
+}
+
 std::string_view Text::peek(size_t bytes) {
   if (lines_end_ - begin_ < bytes) fill(bytes);
-  const std::string_view lines(buffer_.begin() + begin_, lines_end_ - begin_);
+  const std::string_view lines = waiting();
   return bytes < lines.size() ? lines.substr(0, lines.find('\n', bytes - 1) + 1) : lines;
 }
 

@@ -26,6 +26,12 @@ class Text {
 
   Text(Host& host, const Watch& watch, std::string name, std::unique_ptr<Source> source);
 
+  // A copy of `lines`, which come next in the other text.
+  Text(Host& host, const Watch& watch, const Text& whole, std::string_view lines);
+
+  // The lines that have been read but not consumed.
+  [[nodiscard]] std::string_view waiting() const { return {buffer_.begin() + begin_, lines_end_ - begin_}; }
+
   // The next lines, without consuming them: at least `bytes` bytes unless the file ends first.
   std::string_view peek(size_t bytes);
   void consume(size_t bytes, size_t lines) {
@@ -37,7 +43,7 @@ class Text {
   std::optional<std::string_view> next_line() {
     if (begin_ == lines_end_) fill(1);
     if (begin_ == lines_end_) return std::nullopt;
-    std::string_view lines(buffer_.begin() + begin_, lines_end_ - begin_);
+    std::string_view lines = waiting();
     const std::string_view line = take_line(lines);
     consume(line.size() + 1, 1);
     return line;

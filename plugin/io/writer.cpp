@@ -1,5 +1,6 @@
 #include "io/writer.hpp"
 
+#include "cpu/small_graph.hpp"
 #include "io/hash.hpp"
 
 #include <algorithm>
@@ -78,6 +79,31 @@ void check_arcs(const GraphView& graph) {
   if (balance != 0) fail(Status::invalid_graph, "the graph is undirected, but lists an edge at only one end");
 }
 
+// Most streams hold graphs this small, whose rows can go out whole.
+void append_graph6(std::string& out, const SmallGraph& graph) {
+  // By six bits, the first of which is the lowest.
+  static constexpr auto kCharacters = [] {
+    std::array<char, 64> characters{};
+    for (int bits = 0; bits < 64; ++bits) {
+      int reversed = 0;
+      for (int i = 0; i < 6; ++i) reversed |= (bits >> i & 1) << (5 - i);
+      characters[bits] = static_cast<char>(six::kBias + reversed);
+    }
+    return characters;
+  }();
+  std::array<char, 32> line{static_cast<char>(six::kBias + graph.vertices)};
+  size_t length = 1;
+  unsigned pending = 0;
+  int held = 0;
+  for (int v = 1; v < graph.vertices; ++v) {
+    pending |= (graph.rows[v] & ((1U << v) - 1)) << held;
+    for (held += v; held >= 6; held -= 6, pending >>= 6) line[length++] = kCharacters[pending & 63];
+  }
+  if (held > 0) line[length++] = kCharacters[pending];
+  line[length++] = '\n';
+  out.append(line.data(), length);
+}
+
 }  // namespace
 
 const std::vector<LabeledTarget>& Writer::row(int v) {
@@ -133,6 +159,12 @@ Format Writer::choose(const Features& has) const {
 void Writer::write(const GraphView& graph, Format format, Output& output) {
   if (format == Format::matrix_market || format == Format::metis) {
     fail(Status::invalid_argument, "Matrix Market and METIS files can be read, but not written");
+  }
+  if (!graph.directed && (format == Format::graph6 || format == Format::automatic)) {
+    if (const std::optional<SmallGraph> small = as_small_graph(graph)) {
+      append_graph6(output.buffer(), *small);
+      return output.drain();
+    }
   }
   check_arcs(graph);
   graph_ = graph;

@@ -72,6 +72,7 @@ extern "C" {
   CALL(group_free) \
   CALL(group_get) \
   CALL(group_order) \
+  CALL(reader_split) \
   /* end of the calls */
 /* clang-format on */
 

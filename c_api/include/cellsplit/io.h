@@ -78,6 +78,16 @@ CELLSPLIT_EXPORT cellsplit_status cellsplit_reader_next(cellsplit_reader* reader
 CELLSPLIT_EXPORT cellsplit_status cellsplit_reader_has_more(cellsplit_reader* reader,
                                                             const cellsplit_watch* watch, int* more);
 
+/* Moves the next graphs of `reader`, about `bytes` of its text, to a new reader on another context, so that
+ * another thread can parse them. Options, line numbers and messages stay the same. This waits for one line at
+ * most, and ends the reader's current graph.
+ *
+ * Only short graph6, sparse6 and digraph6 lines move, and never a file's first graph or an incremental line.
+ * If none is next, `graphs` is 0 and `part` is NULL: go on with cellsplit_reader_next. */
+CELLSPLIT_EXPORT cellsplit_status cellsplit_reader_split(cellsplit_reader** part, cellsplit_context* context,
+                                                         cellsplit_reader* reader, size_t bytes,
+                                                         const cellsplit_watch* watch, uint64_t* graphs);
+
 /* What the file calls a vertex of the current graph. The text is valid until the next call on the reader. */
 CELLSPLIT_EXPORT cellsplit_status cellsplit_reader_vertex_name(cellsplit_reader* reader, int vertex,
                                                                const char** name);
