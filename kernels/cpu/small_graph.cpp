@@ -1,6 +1,7 @@
 #include "cpu/small_graph.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 
 namespace cellsplit {
@@ -30,11 +31,44 @@ bool all_zero(const uint64_t* values, size_t begin, size_t count) {
   return values == nullptr || std::all_of(values + begin, values + begin + count, std::logical_not());
 }
 
-// Transposes four rows to a word, by swapping ever smaller blocks across the diagonal.
-bool is_symmetric(const SmallGraph& graph) {
-  std::array<uint64_t, 4> words{};
-  for (size_t v = 0; v < graph.rows.size(); ++v) words[v / 4] |= uint64_t{graph.rows[v]} << (16 * (v % 4));
-  const std::array<uint64_t, 4> original = words;
+// A row's bits are summed rather than joined, so that a repeat shows as a missing bit.
+using Sums = std::array<unsigned, kMostSmallVertices>;
+
+// Differences of running sums need only one loop over all rows, whose lengths the processor cannot guess.
+bool sum_adjoining_rows(const GraphView& view, Sums& sums) {
+  const size_t first = view.starts[0];
+  const size_t arcs = view.starts[view.vertices] - first;
+  std::array<unsigned, kSmallArcRoom> before;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled below
+  unsigned sum = before[0] = 0;
+  unsigned joined = 0;
+  for (size_t i = 0; i < arcs; ++i) {
+    const auto w = static_cast<unsigned>(view.neighbors[first + i]);
+    joined |= w;
+    before[i + 1] = sum += 1U << (w % 32);
+  }
+  for (int v = 0; v < view.vertices; ++v)
+    sums[v] = before[view.starts[v + 1] - first] - before[view.starts[v] - first];
+  return joined < kMostSmallVertices;
+}
+
+bool sum_separate_rows(const GraphView& view, Sums& sums) {
+  unsigned joined = 0;
+  for (int v = 0; v < view.vertices; ++v) {
+    for (int i = 0; i < view.degrees[v]; ++i) {
+      const auto w = static_cast<unsigned>(view.neighbors[view.starts[v] + i]);
+      joined |= w;
+      sums[v] += 1U << (w % 32);
+    }
+  }
+  return joined < kMostSmallVertices;
+}
+
+}  // namespace
+
+// With four rows to a word, this swaps ever smaller blocks across the diagonal.
+SmallGraph transposed(const SmallGraph& graph) {
+  static_assert(std::endian::native == std::endian::little);
+  auto words = std::bit_cast<std::array<uint64_t, 4>>(graph.rows);
   const auto swap_bits = [](uint64_t& high, uint64_t& low, int distance, uint64_t mask) {
     const uint64_t difference = (high >> distance ^ low) & mask;
     low ^= difference;
@@ -46,32 +80,35 @@ bool is_symmetric(const SmallGraph& graph) {
     swap_bits(word, word, 30, 0x00000000cccccccc);
     swap_bits(word, word, 15, 0x0000aaaa0000aaaa);
   }
-  return words == original;
+  return {graph.vertices, std::bit_cast<decltype(graph.rows)>(words)};
 }
-
-}  // namespace
 
 std::optional<SmallGraph> as_small_graph(const GraphView& view) {
   constexpr size_t kLargestStart = SIZE_MAX / sizeof(uint64_t) / 2;
-  if (view.vertices < 0 || view.vertices > kMostSmallVertices) return std::nullopt;
-  const auto n = static_cast<unsigned>(view.vertices);
-  if ((n > 0 && view.starts == nullptr) || !all_zero(view.colors, 0, n)) return std::nullopt;
-  SmallGraph graph{.vertices = view.vertices};
-  for (unsigned v = 0; v < n; ++v) {
-    const size_t begin = view.starts[v];
-    const size_t degree = view.degrees != nullptr ? view.degrees[v] : view.starts[v + 1] - begin;
-    if (degree >= n || begin > kLargestStart || (view.neighbors == nullptr && degree > 0))
+  const int n = view.vertices;
+  if (n == 0) return SmallGraph{};
+  if (n < 0 || n > kMostSmallVertices || view.starts == nullptr || !all_zero(view.colors, 0, n))
+    return std::nullopt;
+  const auto degree = [&](int v) -> size_t {
+    return view.degrees != nullptr ? view.degrees[v] : view.starts[v + 1] - view.starts[v];
+  };
+  const size_t most_neighbors = view.neighbors != nullptr ? n - 1 : 0;
+  for (int v = 0; v < n; ++v) {
+    if (degree(v) > most_neighbors) return std::nullopt;
+    if ((view.starts[v] > kLargestStart && degree(v) > 0) ||
+        !all_zero(view.labels, view.starts[v], degree(v)))
       return std::nullopt;
-    unsigned row = 0;
-    for (size_t arc = begin; arc < begin + degree; ++arc) {
-      const auto w = static_cast<unsigned>(view.neighbors[arc]);
-      if (w >= n) return std::nullopt;
-      row |= 1U << w;
-    }
-    if (count_bits(row & ~(1U << v)) != degree || !all_zero(view.labels, begin, degree)) return std::nullopt;
-    graph.rows[v] = static_cast<uint16_t>(row);
   }
-  return is_symmetric(graph) ? std::optional(graph) : std::nullopt;
+  Sums sums{};
+  if (!(view.degrees != nullptr ? sum_separate_rows(view, sums) : sum_adjoining_rows(view, sums)))
+    return std::nullopt;
+  SmallGraph graph{.vertices = n};
+  for (int v = 0; v < n; ++v) {
+    graph.rows[v] = static_cast<uint16_t>(sums[v]);
+    if (count_bits(sums[v] & ~(1U << v)) != degree(v)) return std::nullopt;
+  }
+  // A neighbor past the last vertex has no reverse either.
+  return transposed(graph).rows == graph.rows ? std::optional(graph) : std::nullopt;
 }
 
 void list_small_rows(const SmallGraph& graph, size_t* starts, int* neighbors) {

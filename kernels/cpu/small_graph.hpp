@@ -16,6 +16,9 @@ struct SmallGraph {
   std::array<uint16_t, kMostSmallVertices> rows{};  // bit w of rows[v] is the edge v-w
 };
 
+// The same arcs, each the other way round.
+SmallGraph transposed(const SmallGraph& graph);
+
 // Nothing if the view, which is in host memory, is too large or invalid, or has a loop, a parallel arc, an
 // arc without its reverse, or a label or color other than 0. Its `directed` flag plays no part.
 std::optional<SmallGraph> as_small_graph(const GraphView& view);

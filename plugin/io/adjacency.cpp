@@ -225,7 +225,11 @@ void Adjacency::build(Draft& draft, const Watch& watch) {
   if (vertices > INT32_MAX) fail(Status::limit_exceeded, "a graph can have at most ", INT32_MAX, " vertices");
   const bool labeled = draft.has_weights && draft.wants_labels();
   starts_.reset(host, vertices + 1);
-  if (labeled) {
+  if (draft.small) {
+    tally_ = {};
+    targets_.reset(host, kSmallArcRoom);
+    list_small_rows(*draft.small, starts_.data(), targets_.data());
+  } else if (labeled) {
     tally_ = Builder(draft, watch, starts_.data(), labeled_).build();
     targets_.reset(host, starts_[vertices]);
     labels_.reset(host, starts_[vertices]);

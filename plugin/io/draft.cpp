@@ -5,6 +5,7 @@ namespace cellsplit::io {
 void Draft::start(Format format) {
   traits = {.format = format};
   edges.clear();
+  small.reset();
   labels.clear();
   has_weights = false;
   colors.clear();

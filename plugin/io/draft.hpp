@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cpu/small_graph.hpp"
 #include "io/format.hpp"
 #include "io/growing_array.hpp"
 #include "io/names.hpp"
@@ -76,7 +77,8 @@ struct Draft {
   const ReadOptions& options;
   Traits traits;
   GrowingArray<Edge> edges;
-  GrowingArray<uint64_t> labels;  // one for each edge, or none
+  std::optional<SmallGraph> small;  // in place of `edges`
+  GrowingArray<uint64_t> labels;    // one for each edge, or none
   bool has_weights = false;
   std::vector<uint64_t> colors;  // one for each vertex, or none
   VertexNames names;

@@ -48,15 +48,19 @@ bool is_padded_with_zeros(std::string_view matrix, uint64_t bits) {
   return matrix.empty() || (bits_of(matrix.back()) & ((1U << (6 * matrix.size() - bits)) - 1)) == 0;
 }
 
-// Calls edge(position) for each set bit of a matrix with this many bits, in ascending order.
-template <class MakeEdge>
-void decode_matrix(std::string_view body, uint64_t bits, Draft& draft, MakeEdge edge) {
+void check_matrix(std::string_view body, uint64_t bits, const Draft& draft) {
   const uint64_t length = (bits + 5) / 6;
   if (body.size() != length) {
     reject("a graph on ", draft.names.size(), " vertices needs ", length,
            " characters after its vertex count, but ", "the line has ", body.size());
   }
   if (!is_padded_with_zeros(body, bits)) reject("the padding bits at the end of the line are not zero");
+}
+
+// Calls edge(position) for each set bit of a matrix with this many bits, in ascending order.
+template <class MakeEdge>
+void decode_matrix(std::string_view body, uint64_t bits, Draft& draft, MakeEdge edge) {
+  check_matrix(body, bits, draft);
   for (uint64_t begin = 0; begin < bits; begin += kLoadedBits) {
     uint64_t word = load_bits(body.data() + begin / 6) & ~(UINT64_MAX >> std::min(kLoadedBits, bits - begin));
     draft.edges.reserve(draft.host, draft.edges.size() + kLoadedBits);
@@ -70,7 +74,22 @@ void decode_matrix(std::string_view body, uint64_t bits, Draft& draft, MakeEdge 
   }
 }
 
+// Most streams hold graphs this small, whose rows can be taken whole.
+void decode_small_graph6(std::string_view body, int n, Draft& draft) {
+  check_matrix(body, n * (n - 1) / 2, draft);
+  SmallGraph lower{.vertices = n};
+  unsigned pending = 0;
+  size_t next = 0;
+  for (int v = 1, held = 0; v < n; pending >>= v, held -= v, ++v) {
+    for (; held < v; held += 6) pending |= unsigned{six::kReversed[bits_of(body[next++])]} << held;
+    lower.rows[v] = static_cast<uint16_t>(pending & ((1U << v) - 1));
+  }
+  SmallGraph& graph = draft.small.emplace(transposed(lower));
+  std::ranges::transform(graph.rows, lower.rows, graph.rows.begin(), std::bit_or<uint16_t>());
+}
+
 void decode_graph6(std::string_view body, uint64_t n, Draft& draft) {
+  if (n <= kMostSmallVertices) return decode_small_graph6(body, static_cast<int>(n), draft);
   decode_matrix(body, n * (n - 1) / 2, draft,
                 [column = uint32_t{1}, start = uint64_t{0}](uint64_t at) mutable {
                   while (at - start >= column) start += column++;

@@ -81,25 +81,18 @@ void check_arcs(const GraphView& graph) {
 
 // Most streams hold graphs this small, whose rows can go out whole.
 void append_graph6(std::string& out, const SmallGraph& graph) {
-  // By six bits, the first of which is the lowest.
-  static constexpr auto kCharacters = [] {
-    std::array<char, 64> characters{};
-    for (int bits = 0; bits < 64; ++bits) {
-      int reversed = 0;
-      for (int i = 0; i < 6; ++i) reversed |= (bits >> i & 1) << (5 - i);
-      characters[bits] = static_cast<char>(six::kBias + reversed);
-    }
-    return characters;
-  }();
+  const auto character = [](unsigned bits) {
+    return static_cast<char>(six::kBias + six::kReversed[bits & 63]);
+  };
   std::array<char, 32> line{static_cast<char>(six::kBias + graph.vertices)};
   size_t length = 1;
   unsigned pending = 0;
   int held = 0;
   for (int v = 1; v < graph.vertices; ++v) {
     pending |= (graph.rows[v] & ((1U << v) - 1)) << held;
-    for (held += v; held >= 6; held -= 6, pending >>= 6) line[length++] = kCharacters[pending & 63];
+    for (held += v; held >= 6; held -= 6, pending >>= 6) line[length++] = character(pending);
   }
-  if (held > 0) line[length++] = kCharacters[pending];
+  if (held > 0) line[length++] = character(pending);
   line[length++] = '\n';
   out.append(line.data(), length);
 }
