@@ -43,7 +43,9 @@ void parallel_ranges(const Host& host, size_t count, size_t grain, const Body& b
 constexpr size_t kLightGrain = 16384;
 
 // For loops over rows: the grain that gives a thread about as much work.
-inline size_t row_grain(size_t mean_degree) { return std::max<size_t>(1, kLightGrain / (mean_degree + 2)); }
+inline size_t row_grain(size_t mean_degree) {
+  return std::max<size_t>(1, 2 * kLightGrain / (mean_degree + 4));
+}
 
 template <class Body>
 void parallel_for(const Host& host, size_t count, size_t grain, const Body& body) {

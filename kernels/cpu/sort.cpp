@@ -5,6 +5,8 @@
 #include <bit>
 #include <boost/sort/pdqsort/pdqsort.hpp>
 #include <climits>
+#include <numeric>
+#include <span>
 
 #include "cpu/parallel.hpp"
 
@@ -146,6 +148,32 @@ void sort_row(int* row, size_t length) {
                       : length <= 32 ? sort_by_rank<32>(row, length)
                                      : length <= 64 && sort_by_rank<64>(row, length);
   if (!sorted) boost::sort::pdqsort_branchless(row, row + length);
+}
+
+void sort_row(int* row, size_t length, std::vector<int>& spare) {
+  constexpr size_t kLongRow = 64;
+  if (length <= kLongRow) return sort_row(row, length);
+  if (spare.size() < length) spare.resize(length);
+  const auto bits_of = [](int v) { return static_cast<uint32_t>(v) ^ (1U << 31); };  // in signed order
+  uint32_t differing = 0;
+  for (size_t i = 0; i < length; ++i) differing |= bits_of(row[i]) ^ bits_of(row[0]);
+
+  // Lowest digit first, with no more buckets than a few for each item.
+  constexpr int kMaxBits = 11;
+  const int bits = static_cast<int>(std::bit_width(differing | 1));
+  const int passes = ((bits - 1) / std::min(kMaxBits, static_cast<int>(std::bit_width(length)))) + 1;
+  const int width = ((bits - 1) / passes) + 1;
+  std::array<uint32_t, size_t{1} << kMaxBits> next;
+  int* from = row;
+  int* to = spare.data();
+  for (int shift = 0; shift < bits; shift += width, std::swap(from, to)) {
+    const auto digit = [&](int v) { return (bits_of(v) >> shift) & ((1U << width) - 1); };
+    std::fill_n(next.begin(), 1U << width, 0);
+    for (const int v : std::span(from, length)) ++next[digit(v)];
+    std::exclusive_scan(next.begin(), next.begin() + (1U << width), next.begin(), 0U);
+    for (const int v : std::span(from, length)) to[next[digit(v)]++] = v;
+  }
+  if (from != row) std::copy_n(from, length, row);
 }
 
 }  // namespace cellsplit

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "common/host.hpp"
 
@@ -46,5 +47,8 @@ void parallel_sort_by_key(const Host& host, Keyed* items, Keyed* spare, size_t c
 
 // Sorts vertex numbers; tuned for the short rows of a sparse graph.
 void sort_row(int* row, size_t length);
+
+// The same, and faster on the long rows of hubs.
+void sort_row(int* row, size_t length, std::vector<int>& spare);
 
 }  // namespace cellsplit

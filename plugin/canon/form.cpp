@@ -45,7 +45,7 @@ void Form::assign(Graph& graph, std::span<const int> lab) {
   constexpr size_t kMostVerticesInCache = size_t{1} << 17;
   const bool serial_is_faster =
       host.threads == 1 ? n <= kMostVerticesInCache : given.rows.arcs <= kMostArcsOnOneThread;
-  if (serial_is_faster && !directed) return fill_by_mirrors(host, given, lab);
+  if (serial_is_faster && !directed && given.labels.empty()) return fill_by_mirrors(host, given, lab);
   fill_and_sort(host, given);
 }
 
@@ -53,12 +53,10 @@ void Form::assign(Graph& graph, std::span<const int> lab) {
 void Form::fill_by_mirrors(Host& host, const ListedRows& given, std::span<const int> lab) {
   cursors_.reset(host, lab.size());
   for (size_t name = 0; name < lab.size(); ++name) cursors_[lab[name]] = arcs.offsets[name];
+  size_t* cursors = cursors_.data();
+  int* targets = arcs.targets.data();
   for (int name = 0; const int v : lab) {
-    for (size_t from = given.offsets[v], end = given.offsets[v + 1]; from < end; ++from) {
-      const size_t to = cursors_[given.targets[from]]++;
-      arcs.targets[to] = name;
-      if (!arcs.labels.empty()) arcs.labels[to] = given.labels[from];
-    }
+    for (const int w : given.rows.row(v)) targets[cursors[w]++] = name;
     ++name;
   }
 }
@@ -71,7 +69,7 @@ void Form::fill_and_sort(const Host& host, const ListedRows& given) {
                   [&](size_t begin, size_t end, int /*worker*/) {
                     constexpr size_t kRowsAhead = 8;
                     constexpr size_t kArcsAhead = 32;
-                    LabeledArcs scratch;
+                    RowScratch scratch;
                     for (size_t v = begin; v < end; ++v) {
                       if (v + (2 * kRowsAhead) < n) {
                         __builtin_prefetch(&arcs.offsets[new_names_[v + (2 * kRowsAhead)]]);

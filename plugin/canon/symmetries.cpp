@@ -6,6 +6,8 @@
 #include <map>
 #include <numbers>
 
+#include "common/error.hpp"
+
 namespace cellsplit {
 namespace {
 
@@ -30,6 +32,10 @@ double GroupOrder::log10() const {
 }
 
 std::string GroupOrder::decimal() const {
+  constexpr double kMostDigits = 2e8;
+  if (log10() > kMostDigits)
+    fail(Status::limit_exceeded, "the group order has ", std::llround(log10()), " digits; the limit is ",
+         std::llround(kMostDigits));
   std::vector<mpz_class> terms = {1};
   const auto add_power = [&](const mpz_class& base, size_t exponent) {
     mpz_pow_ui(terms.emplace_back().get_mpz_t(), base.get_mpz_t(), exponent);

@@ -1,7 +1,6 @@
 #include "graph/host_rows.hpp"
 
 #include <algorithm>
-#include <array>
 #include <climits>
 #include <span>
 #include <utility>
@@ -51,40 +50,6 @@ bool is_mirrored(const ListedRows& listed, int v, size_t arc, size_t earlier) {
          listed.label(mirror) == listed.label(arc);
 }
 
-// How many upward arcs into the vertices [low, high) find their mirror at the target's cursor.
-uint64_t count_mirrored(const ListedRows& listed, size_t* cursors, int low, int high) {
-  // The arcs wait in a batch, so that the two dependent loads of each overlap with the others'.
-  struct Pending {
-    size_t arc;
-    size_t mirror;
-    int from;
-  };
-  std::array<Pending, 256> batch;
-  size_t waiting = 0;
-  uint64_t found = 0;
-  const Rows rows = listed.rows;
-  const auto check_batch = [&] {
-    for (Pending& each : std::span(batch.data(), waiting)) {
-      each.mirror = cursors[rows.targets[each.arc]]++;
-      __builtin_prefetch(rows.targets + each.mirror);
-    }
-    for (const auto& [arc, mirror, from] : std::span(batch.data(), std::exchange(waiting, 0))) {
-      found +=
-          static_cast<uint64_t>(mirror < rows.offsets[rows.targets[arc] + 1] &&
-                                rows.targets[mirror] == from && listed.label(mirror) == listed.label(arc));
-    }
-  };
-  for (int v = 0; v < high; ++v) {
-    for (size_t arc = lower_arc(rows, v, std::max(low, v + 1));
-         arc < rows.offsets[v + 1] && rows.targets[arc] < high; ++arc) {
-      batch[waiting++] = {.arc = arc, .from = v};
-      if (waiting == batch.size()) check_batch();
-    }
-  }
-  check_batch();
-  return found;
-}
-
 [[noreturn]] void fail_on_first_one_way_arc(const ListedRows& listed) {
   for (int v = 0;; ++v) {
     for (size_t arc = listed.offsets[v]; arc < listed.offsets[v + 1]; ++arc) {
@@ -96,6 +61,28 @@ uint64_t count_mirrored(const ListedRows& listed, size_t* cursors, int low, int 
            target, ", and vertex ", target, " does not list ", v, detail);
     }
   }
+}
+
+// How many upward arcs into the vertices [low, high) find their mirror at the target's cursor.
+uint64_t count_mirrored(const ListedRows& listed, size_t* cursors, int low, int high) {
+  const Rows rows = listed.rows;
+  const uint64_t* labels = listed.labels.empty() ? nullptr : listed.labels.data();
+  uint64_t found = 0;
+  for (int v = 0; v < high; ++v) {
+    // Where all lower vertices have had their turn, the row's own cursor has passed the arcs to them.
+    const size_t end = rows.offsets[v + 1];
+    size_t arc = low == 0 ? cursors[v] : lower_arc(rows, v, std::max(low, v));
+    while (arc < end && rows.targets[arc] <= v) ++arc;
+    for (; arc < end && rows.targets[arc] < high; ++arc) {
+      const size_t mirror = std::min(cursors[rows.targets[arc]]++, rows.arcs - 1);
+      found += static_cast<uint64_t>(rows.targets[mirror] == v &&
+                                     (labels == nullptr || labels[mirror] == labels[arc]));
+    }
+  }
+  for (int v = low; v < high; ++v) {
+    if (cursors[v] > rows.offsets[v + 1]) fail_on_first_one_way_arc(listed);
+  }
+  return found;
 }
 
 }  // namespace
@@ -115,8 +102,9 @@ void HostRows::lay_out(Host& host, int vertices, const int* degrees) {
           .targets = targets.data()};
 }
 
-void HostRows::sort_row_of(size_t v, LabeledArcs& scratch) {
-  if (labels.empty()) return sort_row(targets.data() + offsets[v], rows.degree(v));
+void HostRows::sort_row_of(size_t v, RowScratch& spare) {
+  if (labels.empty()) return sort_row(targets.data() + offsets[v], rows.degree(v), spare.targets);
+  LabeledArcs& scratch = spare.labeled;
   scratch.clear();
   for (size_t arc = offsets[v]; arc < offsets[v + 1]; ++arc) scratch.emplace_back(targets[arc], labels[arc]);
   std::sort(scratch.begin(), scratch.end());
@@ -154,7 +142,7 @@ ListedRows copy_view(Host& host, const GraphView& view) {
   std::atomic<bool> has_stray = false;
   parallel_ranges(host, n, row_grain(listed.rows.mean_degree()),
                   [&](size_t begin, size_t end, int /*worker*/) {
-                    LabeledArcs labeled_arcs;
+                    RowScratch scratch;
                     uint64_t loops_here = 0;
                     int repeats = 0;
                     for (size_t v = begin; v < end; ++v) {
@@ -175,7 +163,7 @@ ListedRows copy_view(Host& host, const GraphView& view) {
                       if (view.labels != nullptr)
                         std::copy_n(view.labels + view.starts[v], length, &listed.labels[listed.offsets[v]]);
                       if (descents != 0) {
-                        listed.sort_row_of(v, labeled_arcs);
+                        listed.sort_row_of(v, scratch);
                         for (size_t i = 1; i < length; ++i) repeats |= static_cast<int>(row[i] == row[i - 1]);
                       }
                       if (row[0] < 0 || row[length - 1] >= view.vertices) has_stray = true;

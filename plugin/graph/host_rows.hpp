@@ -12,6 +12,12 @@ namespace cellsplit {
 
 using LabeledArcs = std::vector<std::pair<int, uint64_t>>;
 
+// Room for one thread to sort rows.
+struct RowScratch {
+  std::vector<int> targets;
+  LabeledArcs labeled;
+};
+
 // The arrays behind Rows in host memory.
 struct HostRows {
   HostArray<size_t> offsets;
@@ -24,7 +30,7 @@ struct HostRows {
   void lay_out(Host& host, int vertices, const int* degrees);
 
   // By target, then by label.
-  void sort_row_of(size_t v, LabeledArcs& scratch);
+  void sort_row_of(size_t v, RowScratch& spare);
 
   [[nodiscard]] uint64_t label(size_t arc) const { return labels.empty() ? 0 : labels[arc]; }
 

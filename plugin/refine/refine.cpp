@@ -16,6 +16,22 @@ void on_the_faster_side(Graph& graph, const Body& body) {
   if (!device_pays || !try_on_device(graph, [&] { body(true); })) body(false);
 }
 
+// Most calls start from one cell in vertex order, which is quicker to recognize than to upload.
+bool is_unit_partition(const Graph& graph, const PartitionInput& partition) {
+  if (partition.lab == nullptr || partition.memory != Memory::host) return false;
+  const size_t last = graph.vertices() - 1;
+  std::atomic<bool> is_unit = partition.lab[last] == static_cast<int>(last);
+  parallel_ranges(graph.context().host(), last, 2 * kLightGrain,
+                  [&](size_t begin, size_t end, int /*worker*/) {
+                    if (!is_unit) return;
+                    int differs = 0;
+                    for (auto p = static_cast<int>(begin); p < static_cast<int>(end); ++p)
+                      differs |= (partition.lab[p] ^ p) | static_cast<int>(partition.ptn[p] == 0);
+                    if (differs != 0) is_unit = false;
+                  });
+  return is_unit;
+}
+
 // One refinement, from the colored partition to the checked result.
 class Run {
  public:
@@ -74,7 +90,9 @@ class Run {
   }
 
   void load(bool remember) {
-    engine_.load(graph_, start_, may_use_device_ && !should_start_on_host(graph_), remember);
+    const bool on_device = may_use_device_ && !should_start_on_host(graph_);
+    engine_.load(graph_, on_device && is_unit_partition(graph_, start_) ? PartitionInput{} : start_,
+                 on_device, remember);
     result_.rounds = result_.device_rounds = 0;
     begin_stay();
   }

@@ -70,7 +70,7 @@ CELLSPLIT_EXPORT void cellsplit_group_free(cellsplit_group** group);
 CELLSPLIT_EXPORT cellsplit_status cellsplit_group_get(const cellsplit_group* group,
                                                       cellsplit_group_view* view);
 
-/* The exact order in decimal, which can have millions of digits. The text lives as long as the handle. */
+/* The exact order in decimal, of up to 200 million digits. The text lives as long as the handle. */
 CELLSPLIT_EXPORT cellsplit_status cellsplit_group_order(cellsplit_group* group, const char** decimal);
 
 #ifdef __cplusplus
