@@ -33,8 +33,9 @@ class SessionWorker final : public Worker {
   Session& session_;
 };
 
-// Carries one batch at a time through the pipeline.
-class Lane final : public Worker {
+// Carries one batch at a time through the pipeline. Lanes are written for each graph, so they must not share
+// cache lines.
+class alignas(128) Lane final : public Worker {
  public:
   Lane(const Session& session, std::atomic<bool>& stopped, const MakeJob& make_job)
       : session_(session),

@@ -34,9 +34,8 @@ class UniqJob final : public Job {
     // The key is the whole form as text. An arc each way is the same as an edge.
     cellsplit_graph_view form = *canonizer_.canonize(input.view()).graph;
     if (form.directed != 0 && is_symmetric(form, cursors_)) form.directed = 0;
-    scratch_.write_graph(form, CELLSPLIT_FORMAT_AUTO);
-    const std::string_view key = scratch_.take();
-    Candidate candidate{.hash = TextSet::hash(key), .key = keep(key)};
+    const Extent key = keep_written(form, CELLSPLIT_FORMAT_AUTO);
+    Candidate candidate{.hash = TextSet::hash(text_at(key)), .key = key};
     if (graphs_.is_wanted()) candidate.graph = keep_graph(input);
     if (session_.options().json) candidate.json = keep(canonizer_.json_line(input));
     candidates_.push_back(candidate);
@@ -75,12 +74,22 @@ class UniqJob final : public Job {
 
   [[nodiscard]] std::string_view text_at(Extent extent) const { return {&kept_[extent.start], extent.size}; }
 
+  Extent keep_written(const cellsplit_graph_view& view, cellsplit_format format) {
+    scratch_.write_graph(view, format);
+    return keep(scratch_.take());
+  }
+
   Extent keep_graph(const GraphInput& input) {
     const cellsplit_record& record = input.record();
-    if (record.text == nullptr || graphs_.converts(input)) {
-      scratch_.write_graph(input.view(), graphs_.format_for(input));
-      return keep(scratch_.take());
+    const bool converts = graphs_.converts(input);
+    if (record.text == nullptr && record.format == CELLSPLIT_FORMAT_SPARSE6 && !converts) {
+      // An incremental line is spelled out. Like the lines around it, it ignores --colors and --directed.
+      cellsplit_graph_view plain = input.view();
+      plain.colors = nullptr;
+      plain.directed = 0;
+      return keep_written(plain, record.format);
     }
+    if (record.text == nullptr || converts) return keep_written(input.view(), graphs_.format_for(input));
     const Extent line = keep({record.text, record.text_size});
     kept_ += '\n';
     return {line.start, line.size + 1};

@@ -90,7 +90,7 @@ TEST_CASE("an incremental line builds on the graph before it, wherever that was 
   }
   folder.write("steps", steps);
   folder.write("whole", whole);
-  for (const std::string command : {"canon", "uniq"})
+  for (const std::string command : {"canon", "uniq", "uniq --colors <(echo 0,7)", "uniq --directed"})
     CHECK(output_of(folder, "cellsplit " + command + " steps") ==
           output_of(folder, "cellsplit " + command + " whole"));
 }

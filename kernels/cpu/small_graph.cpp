@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <functional>
 
 namespace cellsplit {
@@ -116,7 +117,9 @@ void list_small_rows(const SmallGraph& graph, size_t* starts, int* neighbors) {
   for (int v = 0, n = graph.vertices; v < n; ++v) {
     for (const int first : {0, kByteBits}) {
       const size_t byte = graph.rows[v] >> first & 0xff;
-      for (size_t i = 0; i < kByteBits; ++i) neighbors[arcs + i] = first + kBitLists.positions[byte][i];
+      std::array<int, kByteBits> list = kBitLists.positions[byte];
+      for (int& neighbor : list) neighbor += first;
+      std::memcpy(neighbors + arcs, list.data(), sizeof list);
       arcs += kBitLists.sizes[byte];
     }
     starts[v + 1] = arcs;
