@@ -131,13 +131,27 @@ bool rows_agree(const Rows& rows, const HostPartition& partition, int begin, int
   return true;
 }
 
+// An upper bound. Hubs are nearly always singletons, and must not set the size of every thread's table.
+size_t longest_live_row(const Host& host, const Rows& rows, const HostPartition& partition, int begin, int end) {
+  constexpr int kHarmless = 4096;
+  if (rows.max_degree <= kHarmless) return rows.max_degree;
+  std::atomic<int> longest = kHarmless;
+  parallel_for(host, end - begin, kLightGrain, [&](size_t i) {
+    if (partition.cells[begin + i].size <= 1) return;
+    const int degree = rows.degree(partition.lab[begin + i]);
+    for (int known = longest; degree > known && !longest.compare_exchange_weak(known, degree);) {
+    }
+  });
+  return longest;
+}
+
 }  // namespace
 
 bool RowComparer::cells_agree(Host& host, const Rows& rows, const HostPartition& partition, const int* names,
                               int begin, int end) {
   const size_t most_keys = size_t{rows.kind_count} * partition.cell_count;
   // The 8 keep threads off each other's cache lines.
-  const size_t slots = slots_for(rows.max_degree, rows.arcs) + 8;
+  const size_t slots = slots_for(longest_live_row(host, rows, partition, begin, end), most_keys) + 8;
   tables_.reset(host, slots * host.threads);
   const auto cell_of = [targets = rows.targets, vertices = partition.vertices.data()](size_t arc) {
     return static_cast<uint32_t>(vertices[targets[arc]].cell);

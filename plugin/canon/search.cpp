@@ -127,6 +127,7 @@ void Search::visit(int vertex) {
   if (!refiner_.refine(
           [&](uint64_t trace) { return keeps_up(refinement_step(refiner_.cell_count(), trace)); }))
     return;
+  if (!is_ahead_ && !path_.back().children.empty() && retraces_best()) return accept_automorphism();
   const std::optional<int> target = chooser_.choose();
   if (!keeps_up(target ? branching_step(*target, refiner_.cell_sizes()[*target]) : UINT64_MAX)) return;
   if (target) {
@@ -157,17 +158,7 @@ bool Search::keeps_up(uint64_t step) {
 void Search::visit_leaf() {
   leaf_lab_.resize(rows_.vertices);
   Symmetries below = label_piece(effort_, {rows_, {refiner_.lab(), refiner_.cell_sizes()}}, leaf_lab_);
-  const size_t known = generators_.size();
-  if (!is_ahead_ && maps_best_onto_leaf()) {
-    for (int v = 0; v < rows_.vertices; ++v) {
-      if (by_vertex_[v] != v) generators_.add_move(v, by_vertex_[v]);
-    }
-    generators_.end_generator();
-    merge_orbits(known);
-    // This whole branch is an image of the best one.
-    while (depth() > shared_with_best_) pop_node();
-    return;
-  }
+  if (!is_ahead_ && maps_best_onto_leaf()) return accept_automorphism();
   if (!is_ahead_) {
     ++setbacks_;
     if (certificate_of(rows_, leaf_lab_) < certificate_of(rows_, best_lab_)) return;
@@ -180,8 +171,46 @@ void Search::visit_leaf() {
   shared_with_best_ = path_.size();
   orbit_sizes_.assign(path_.size(), 1);
   best_leaf_order_ = std::move(below.order);
+  const size_t known = generators_.size();
   generators_.append(below.generators);
   merge_orbits(known);
+}
+
+// Descends by the best path's cells, which spares choosing them. Only a checked automorphism counts, so a
+// wrong guess changes nothing. Choosing the best path's own vertices keeps the automorphism sparse.
+bool Search::retraces_best() {
+  const int mark = refiner_.mark();
+  size_t at = trace_length_;
+  const auto agrees = [&](uint64_t trace) {
+    return refinement_step(refiner_.cell_count(), trace) == best_trace_[at++];
+  };
+  bool on_track = true;
+  for (size_t level = path_.size(); on_track && level < best_path_.size(); ++level) {
+    const uint64_t step = best_trace_[at++];
+    const auto cell = static_cast<int>((step >> 32) & INT32_MAX);
+    on_track = cell < rows_.vertices && step == branching_step(cell, refiner_.cell_sizes()[cell]);
+    if (!on_track) break;
+    const int same = best_path_[level];
+    refiner_.individualize(refiner_.cell_of()[same] == cell ? same : refiner_.lab()[cell]);
+    on_track = refiner_.refine(agrees);
+  }
+  if (on_track && at + 1 == best_trace_.size()) {
+    leaf_lab_.resize(rows_.vertices);
+    label_piece(effort_, {rows_, {refiner_.lab(), refiner_.cell_sizes()}}, leaf_lab_);
+    if (maps_best_onto_leaf()) return true;
+  }
+  refiner_.backtrack(mark);
+  return false;
+}
+
+void Search::accept_automorphism() {
+  for (int v = 0; v < rows_.vertices; ++v) {
+    if (by_vertex_[v] != v) generators_.add_move(v, by_vertex_[v]);
+  }
+  generators_.end_generator();
+  merge_orbits(generators_.size() - 1);
+  // This whole branch is an image of the best one.
+  while (depth() > shared_with_best_) pop_node();
 }
 
 // Leaves the mapping in by_vertex_.

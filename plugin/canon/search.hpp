@@ -51,6 +51,8 @@ class Search {
   void visit(int vertex);
   bool keeps_up(uint64_t step);
   void visit_leaf();
+  bool retraces_best();
+  void accept_automorphism();
   bool maps_best_onto_leaf();
   void merge_orbits(size_t first_generator);
 

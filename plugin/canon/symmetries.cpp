@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "common/error.hpp"
+#include "common/host_array.hpp"
 
 namespace cellsplit {
 namespace {
@@ -36,6 +37,11 @@ std::string GroupOrder::decimal() const {
   if (log10() > kMostDigits)
     fail(Status::limit_exceeded, "the group order has ", std::llround(log10()), " digits; the limit is ",
          std::llround(kMostDigits));
+  // GMP aborts when it gets no memory, so find out first whether there is enough.
+  constexpr double kBytesPerDigit = 8;
+  Host alone;
+  HostArray<char>().reset(alone, static_cast<size_t>(kBytesPerDigit * log10()));
+
   std::vector<mpz_class> terms = {1};
   const auto add_power = [&](const mpz_class& base, size_t exponent) {
     mpz_pow_ui(terms.emplace_back().get_mpz_t(), base.get_mpz_t(), exponent);
