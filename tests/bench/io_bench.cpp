@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <charconv>
-#include <optional>
 
 #include "bench/bench.hpp"
 #include "command_testing.hpp"
@@ -18,6 +17,7 @@ using namespace cellsplit::test;
 namespace {
 
 constexpr int kMillion = 1'000'000;
+constexpr double kGigabyte = 1e9;
 constexpr int kDegree = 16;
 
 // Runs a program without a shell, in the C locale, and returns whether it succeeded.
@@ -39,43 +39,60 @@ bool run_quietly(std::vector<std::string> words) {
   return status == 0;
 }
 
-void write_shuffled(const TestGraph& graph, uint64_t seed, const std::filesystem::path& path) {
-  std::vector<std::pair<int, int>> edges;
-  edges.reserve(graph.arc_count() / 2);
-  for (int v = 0; v < graph.vertices; ++v) {
-    for (const int w : graph.row(v)) {
-      if (v < w) edges.emplace_back(v, w);
-    }
-  }
-  Random random(seed);
-  for (int i = static_cast<int>(edges.size()) - 1; i > 0; --i)
-    std::swap(edges[i], edges[random.below(i + 1)]);
-  std::ofstream file(path);
-  for (const auto& [v, w] : edges) {
-    char line[32];
-    char* end = std::to_chars(line, line + 12, v).ptr;
-    *end++ = ' ';
-    end = std::to_chars(end, end + 12, w).ptr;
-    *end++ = '\n';
-    file.write(line, end - line);
-  }
-}
+// Random edges without loops, in no order. A few repeat, and a few numbers are in none, as in real files.
+struct EdgeList {
+  int lines;
+  uint64_t seed;
 
-// Isolated vertices are not in an edge list, so the rows are compared by name.
-bool has_same_rows(cellsplit_reader* reader, const cellsplit_graph_view& view, const TestGraph& graph) {
-  std::vector<int> named(view.vertices);
-  for (int v = 0; v < view.vertices; ++v) {
-    const char* name = nullptr;
-    ok(cellsplit_reader_vertex_name(reader, v, &name));
-    named[v] = std::stoi(name);
+  [[nodiscard]] int numbers() const { return lines / (kDegree / 2); }
+
+  [[nodiscard]] std::pair<int, int> edge(int line) const {
+    Random random(seed, line);
+    const int from = random.below(numbers());
+    return {from, (from + 1 + random.below(numbers() - 1)) % numbers()};
   }
-  bool same = view.starts[view.vertices] == graph.arc_count();
-  for (int v = 0; v < view.vertices && same; ++v) {
-    const std::span row(view.neighbors + view.starts[v], view.neighbors + view.starts[v + 1]);
-    same = std::ranges::equal(row, graph.row(named[v]), {}, [&](int w) { return named[w]; });
+
+  void write(const std::filesystem::path& path) const {
+    constexpr int kBlockLines = 100'000;
+    constexpr size_t kDigits = 10;
+    std::ofstream file(path);
+#pragma omp parallel for ordered schedule(dynamic)
+    for (int first = 0; first < lines; first += kBlockLines) {
+      std::vector<char> text(2 * (kDigits + 1) * kBlockLines);
+      char* end = text.data();
+      for (int line = first; line < std::min(lines, first + kBlockLines); ++line) {
+        const auto [from, to] = edge(line);
+        end = std::to_chars(end, end + kDigits, from).ptr;
+        *end++ = ' ';
+        end = std::to_chars(end, end + kDigits, to).ptr;
+        *end++ = '\n';
+      }
+#pragma omp ordered
+      file.write(text.data(), end - text.data());
+    }
+    if (!file.flush()) throw std::runtime_error("cannot write " + path.string());
   }
-  return same;
-}
+
+  // Whether each line is an edge, and the counts leave no room for others. Making the handle has shown that
+  // the rows are symmetric.
+  [[nodiscard]] bool is_read_by(cellsplit_reader* reader, const cellsplit_record& record) const {
+    const cellsplit_graph_view& view = *record.view;
+    std::vector<int> vertex_of(numbers());
+    for (int v = 0; v < view.vertices; ++v) {
+      const char* name = nullptr;
+      ok(cellsplit_reader_vertex_name(reader, v, &name));
+      vertex_of.at(std::stoi(name)) = v;
+    }
+    int missing = 0;
+#pragma omp parallel for reduction(+ : missing)
+    for (int line = 0; line < lines; ++line) {
+      const auto [from, to] = edge(line);
+      const size_t* row = view.starts + vertex_of[from];
+      missing += std::binary_search(view.neighbors + row[0], view.neighbors + row[1], vertex_of[to]) ? 0 : 1;
+    }
+    return missing == 0 && record.edges + record.merged_edges == static_cast<uint64_t>(lines);
+  }
+};
 
 // A line of /proc/self/status, in bytes.
 double memory_figure(const std::string& key) {
@@ -84,14 +101,15 @@ double memory_figure(const std::string& key) {
   return at == std::string::npos ? 0 : 1024 * std::stod(status.substr(at + key.size()));
 }
 
-Result read_edge_list(const TestGraph& graph, const std::filesystem::path& path, int threads) {
+Result read_edge_list(const EdgeList& list, const std::filesystem::path& path, int threads) {
   const Context context = make_context(CELLSPLIT_CPU, threads);
   Reader reader;
   Graph handle;
   auto record = sized<cellsplit_record>();
   std::ofstream("/proc/self/clear_refs") << "5";  // resets the peak
   const double before = memory_figure("VmRSS:");
-  const double seconds = median_seconds(
+  // The file is in the page cache and each run takes new memory, so a long run needs no warming up.
+  const double seconds = peer_seconds(
       [&] {
         reader = open_path(context, path);
         ok(cellsplit_reader_next(reader, nullptr, &record));
@@ -101,34 +119,40 @@ Result read_edge_list(const TestGraph& graph, const std::filesystem::path& path,
         reader.reset();
         handle.reset();
       });
-  const double graph_bytes =
-      sizeof(int) * static_cast<double>(graph.arc_count()) + sizeof(size_t) * graph.vertices;
+  const size_t graph_bytes = (2 * record.edges * sizeof(int)) + (record.view->vertices * sizeof(size_t));
   char notes[80];
-  std::snprintf(notes, sizeof notes, "%.0f MB/s; peak memory %.2f times the graph",
-                static_cast<double>(std::filesystem::file_size(path)) / seconds / kMillion,
-                (memory_figure("VmHWM:") - before) / graph_bytes);
-  return {.seconds = seconds, .agrees = has_same_rows(reader, *record.view, graph), .notes = notes};
+  std::snprintf(notes, sizeof notes, "%.2f GB/s; peak memory %.2f times the graph",
+                static_cast<double>(std::filesystem::file_size(path)) / seconds / kGigabyte,
+                (memory_figure("VmHWM:") - before) / static_cast<double>(graph_bytes));
+  return {.seconds = seconds, .agrees = list.is_read_by(reader, record), .notes = notes};
 }
 
+// One thread may take 3 times as long as wc, and 16 must be 6 times as fast as that one.
 void run_edge_list(Bench& bench, int edges) {
+  const std::string work = "edge list " + short_count(edges) + " to handle, ";
+  const bool wants_one = bench.wants(work + "1 thread");
+  const bool wants_many = bench.wants(work + "16 threads");
+  if (!wants_one && !wants_many) return;
   const ScratchFolder folder;
   const std::filesystem::path path = folder / "edges.txt";
-  std::optional<TestGraph> graph;
-  double count_seconds = 0;
-  // Sixteen threads must be 6 times as fast as the one thread that takes 3 times as long as wc.
-  for (const auto& [threads, target] : {std::pair(1, Target{1.0 / 3}), std::pair(16, Target{2})}) {
-    const std::string work = "edge list " + short_count(edges) + " to handle, " + std::to_string(threads) +
-                             (threads == 1 ? " thread" : " threads");
-    if (!bench.wants(work)) continue;
-    if (!graph) {
-      graph = random_graph(edges / (kDegree / 2), kDegree, bench.seed());
-      write_shuffled(*graph, bench.seed(), path);
-      count_seconds = peer_seconds([&] { run_quietly({"wc", "-w", path}); });
-    }
-    Result result = read_edge_list(*graph, path, threads);
-    std::tie(result.work, result.peer, result.peer_seconds, result.target) =
-        std::tuple(work, "wc -w", count_seconds, target);
-    bench.report(result);
+  const EdgeList list{edges, bench.seed()};
+  list.write(path);
+
+  const Result one = read_edge_list(list, path, 1);
+  if (wants_one) {
+    const double wc_seconds = peer_seconds([&] { run_quietly({"wc", "-w", path}); });
+    bench.report({work + "1 thread", one.seconds, "wc -w", wc_seconds, {1.0 / 3}, one.agrees, one.notes});
+  }
+  if (wants_many) {
+    const Result many = read_edge_list(list, path, 16);
+    const double aim = one.seconds * kGigabyte / static_cast<double>(std::filesystem::file_size(path));
+    bench.report({work + "16 threads",
+                  many.seconds,
+                  "1 thread",
+                  one.seconds,
+                  {6, std::max(aim, 6.0)},
+                  many.agrees,
+                  many.notes});
   }
 }
 
