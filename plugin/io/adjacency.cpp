@@ -5,6 +5,7 @@
 #include <numeric>
 #include <thread>
 
+#include "cpu/pages.hpp"
 #include "cpu/sort.hpp"
 
 namespace cellsplit::io {
@@ -142,6 +143,9 @@ class Builder {
     watch_.poll(kStage, 0);
     items_.reset(host_, total);
     rows_in_band_.reset(host_, total);
+    fault_in(host_, items_.data(), total);
+    fault_in(host_, rows_in_band_.data(), total);
+    fault_in(host_, starts_, vertices_);
     for_each_part([items = items_.data(), rows = rows_in_band_.data(), mask = (uint32_t{1} << shift) - 1](
                       size_t& place, uint32_t row, const Item& item) {
       constexpr size_t kAhead = 64;
@@ -191,6 +195,7 @@ class Builder {
     std::vector<size_t> places(bands_ + 1);
     std::partial_sum(kept.begin(), kept.end(), places.begin() + 1);
     HostArray<Item> closed(host_, places == band_starts_ ? 0 : places.back());
+    fault_in(host_, closed.data(), closed.size());
     parallel_for(host_, bands_, 1, [&](size_t band) {
       for (size_t row = first_row(band); row < first_row(band + 1); ++row) starts_[row] += places[band];
       if (!closed.empty())
@@ -233,6 +238,8 @@ void Adjacency::build(Draft& draft, const Watch& watch) {
     tally_ = Builder(draft, watch, starts_.data(), labeled_).build();
     targets_.reset(host, starts_[vertices]);
     labels_.reset(host, starts_[vertices]);
+    fault_in(host, targets_.data(), targets_.size());
+    fault_in(host, labels_.data(), labels_.size());
     parallel_for(host, starts_[vertices], kLightGrain, [&](size_t i) {
       targets_[i] = labeled_[i].target;
       labels_[i] = labeled_[i].label;

@@ -30,7 +30,7 @@ std::string extension_of(std::string_view path) {
   return name.extension().string();
 }
 
-// The start of a file, and the first of its lines that are neither blank nor comments.
+// The start of a file, and the beginnings of the first lines that are neither blank nor comments.
 struct Head {
   std::string_view text;
   bool whole = false;
@@ -44,12 +44,13 @@ bool is_dimacs_comment(std::string_view line) {
 
 Head read_head(Text& text) {
   constexpr size_t kLinesToJudge = 20;
+  constexpr size_t kLongestLine = 1024;  // a single line may be a huge graph
   constexpr size_t kLongestPreamble = size_t{16} << 20;
   for (size_t bytes = kSampleBytes;; bytes *= 4) {
     Head head{.text = text.peek(bytes)};
     head.whole = text.ends_with(head.text);
     for (std::string_view rest = head.text; !rest.empty() && head.lines.size() < kLinesToJudge;) {
-      const std::string_view line = trim_field(take_line(rest));
+      const std::string_view line = trim_field(take_line(rest)).substr(0, kLongestLine);
       if (head.first.empty()) head.first = line;
       if (!line.empty() && !is_comment(line) && !is_dimacs_comment(line)) head.lines.push_back(line);
     }
@@ -154,7 +155,7 @@ Format detect_format(Text& text) {
   const Format named = format_of_name(text.name());
   if (named != Format::edge_list && opens_with_graph6(text)) return Format::graph6;
   const Head head = read_head(text);
-  const std::string first = lower_case(head.first.substr(0, kSampleBytes));
+  const std::string first = lower_case(head.first);
   if (head.first.empty()) return Format::graph6;
   if (first.starts_with("%%matrixmarket") || first.starts_with("%matrixmarket")) return Format::matrix_market;
   if (looks_like_dimacs(head)) return Format::dimacs;

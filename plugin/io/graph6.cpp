@@ -108,7 +108,7 @@ void decode_digraph6(std::string_view body, uint64_t n, bool transposed, Draft& 
 // Appends to the draft's edges. The line is a series of steps: a bit that advances the current vertex, then
 // a vertex, which is either a neighbor of the current one or the next current one.
 void decode_sparse6(std::string_view body, uint64_t n, Draft& draft) {
-  const int width = n > 1 ? std::bit_width(n - 1) : 0;
+  const int width = std::bit_width(static_cast<uint32_t>(std::max<uint64_t>(n, 1) - 1));
   const size_t step = width + 1;
   const size_t bits = 6 * body.size();
   draft.edges.reserve(draft.host, draft.edges.size() + (bits >> (std::bit_width(step) - 1)) + 1);

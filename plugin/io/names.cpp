@@ -1,89 +1,15 @@
 #include "io/names.hpp"
 
-#include "io/hash.hpp"
-
 #include <algorithm>
-#include <atomic>
-#include <bit>
 #include <utility>
 
 #include "common/error.hpp"
 #include "cpu/parallel.hpp"
+#include "io/hash.hpp"
+#include "io/ranks.hpp"
 #include "io/words.hpp"
 
 namespace cellsplit::io {
-namespace {
-
-// The ends of a list of edges that are plain numbers, on one or both sides.
-struct NumberedEnds {
-  const Host& host;
-  std::span<Edge> edges;
-  bool from, to;
-
-  template <class Visit>
-  void visit_range(size_t begin, size_t end, const Visit& visit) const {
-    for (Edge& edge : edges.subspan(begin, end - begin)) {
-      if (from && edge.from < kTextName) visit(edge.from);
-      if (to && edge.to < kTextName) visit(edge.to);
-    }
-  }
-
-  template <class Visit>
-  void in_parallel(const Visit& visit) const {
-    parallel_ranges(host, edges.size(), kLightGrain,
-                    [&](size_t begin, size_t end, int /*worker*/) { visit_range(begin, end, visit); });
-  }
-
-  [[nodiscard]] uint32_t largest() const {
-    std::vector<uint32_t> seen(host.threads);
-    parallel_ranges(host, edges.size(), kLightGrain, [&](size_t begin, size_t end, int worker) {
-      uint32_t most = seen[worker];
-      visit_range(begin, end, [&](uint32_t number) { most = std::max(most, number); });
-      seen[worker] = most;
-    });
-    return std::ranges::max(seen);
-  }
-};
-
-// Each of these replaces the numbers with their ranks, and returns the distinct ones in ascending order.
-std::vector<uint32_t> rank_by_sorting(const NumberedEnds& ends) {
-  std::vector<uint32_t> numbers;
-  ends.visit_range(0, ends.edges.size(), [&](uint32_t number) { numbers.push_back(number); });
-  std::ranges::sort(numbers);
-  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
-  ends.in_parallel(
-      [&](uint32_t& number) { number = std::ranges::lower_bound(numbers, number) - numbers.begin(); });
-  return numbers;
-}
-
-std::vector<uint32_t> rank_by_bitmap(const NumberedEnds& ends, uint32_t largest) {
-  struct Word {
-    uint32_t bits, before;
-  };
-  std::vector<Word> words(largest / 32 + 1);
-  ends.in_parallel([&](uint32_t number) {
-    const std::atomic_ref bits(words[number / 32].bits);
-    const uint32_t bit = uint32_t{1} << number % 32;
-    if ((bits.load(std::memory_order_relaxed) & bit) == 0) bits.fetch_or(bit, std::memory_order_relaxed);
-  });
-  std::vector<uint32_t> numbers(parallel_scan(
-      ends.host, words.size(), [&](size_t i) { return std::popcount(words[i].bits); },
-      [&](size_t i, uint64_t sum) { words[i].before = sum; }));
-  parallel_for(ends.host, words.size(), kLightGrain, [&](size_t i) {
-    for (auto [bits, rank] = words[i]; bits != 0; bits &= bits - 1)
-      numbers[rank++] = i * 32 + std::countr_zero(bits);
-  });
-  if (numbers.size() == size_t{largest} + 1) return numbers;
-  ends.in_parallel([&](uint32_t& number) {
-    const Word word = words[number / 32];
-    const uint32_t lower = (uint32_t{1} << number % 32) - 1;
-    number = word.before + (word.bits == UINT32_MAX ? number % 32 : std::popcount(word.bits & lower));
-  });
-  return numbers;
-}
-
-}  // namespace
-
 std::optional<uint32_t> plain_number(std::string_view name) {
   const auto number = to_count(name);
   if (!number || *number >= kTextName || (name.front() == '0' && name.size() > 1)) return std::nullopt;
@@ -141,20 +67,14 @@ void VertexNames::number_sides(uint32_t left, char left_letter, uint32_t right, 
   sides_[1] = {.letter = right_letter, .count = right, .first = 1};
 }
 
-VertexNames::Side VertexNames::rank(const Host& host, std::span<Edge> edges, bool from, bool to) {
-  constexpr size_t kBitsWorthAnEdge = 64;
-  const NumberedEnds ends{host, edges, from, to};
-  const uint32_t largest = ends.largest();
-  Side side{.numbers = largest / kBitsWorthAnEdge < edges.size() ? rank_by_bitmap(ends, largest)
-                                                                 : rank_by_sorting(ends)};
-  side.count = side.numbers.size();
-  if (side.count > 0 && largest - side.numbers.front() + 1 == side.count) {
-    return {.count = side.count, .first = side.numbers.front()};
-  }
-  return side;
+VertexNames::Side VertexNames::rank(Host& host, std::span<Edge> edges, bool from, bool to) {
+  HostArray<uint32_t> numbers = rank_numbers(host, edges, from, to);
+  const auto count = static_cast<uint32_t>(numbers.size());
+  if (count > 0 && numbers[count - 1] - numbers[0] + 1 == count) return {.count = count, .first = numbers[0]};
+  return {.count = count, .numbers = std::move(numbers)};
 }
 
-void VertexNames::adopt(const Host& host, std::span<Edge> edges, NameTable texts) {
+void VertexNames::adopt(Host& host, std::span<Edge> edges, NameTable texts) {
   sides_[0] = rank(host, edges, true, true);
   texts_ = std::move(texts);
   if (texts_.size() == 0) return;
@@ -165,7 +85,7 @@ void VertexNames::adopt(const Host& host, std::span<Edge> edges, NameTable texts
   });
 }
 
-void VertexNames::adopt_sides(const Host& host, std::span<Edge> edges, char left_letter, char right_letter) {
+void VertexNames::adopt_sides(Host& host, std::span<Edge> edges, char left_letter, char right_letter) {
   sides_[0] = rank(host, edges, true, false);
   sides_[1] = rank(host, edges, false, true);
   sides_[0].letter = left_letter;
@@ -192,7 +112,7 @@ std::optional<uint32_t> VertexNames::find(std::string_view name) const {
     if (const auto number = !lettered || name.starts_with(side.letter)
                                 ? plain_number(name.substr(lettered ? 1 : 0))
                                 : std::nullopt) {
-      const auto found = std::ranges::lower_bound(side.numbers, *number);
+      const uint32_t* found = std::ranges::lower_bound(side.numbers, *number);
       if (found != side.numbers.end() && *found == *number) return before + (found - side.numbers.begin());
       if (side.numbers.empty() && *number - side.first < side.count) return before + *number - side.first;
     }

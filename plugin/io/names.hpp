@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/host.hpp"
+#include "common/host_array.hpp"
 
 namespace cellsplit::io {
 
@@ -62,10 +62,10 @@ class VertexNames {
   void number_sides(uint32_t left, char left_letter, uint32_t right, char right_letter);
 
   // Makes the names that occur in `edges` the vertices, and renumbers the ends to match.
-  void adopt(const Host& host, std::span<Edge> edges, NameTable texts);
+  void adopt(Host& host, std::span<Edge> edges, NameTable texts);
 
   // The same for ends that are all plain numbers, with the two sides numbered apart.
-  void adopt_sides(const Host& host, std::span<Edge> edges, char left_letter, char right_letter);
+  void adopt_sides(Host& host, std::span<Edge> edges, char left_letter, char right_letter);
 
   [[nodiscard]] size_t size() const { return sides_[0].count + sides_[1].count + texts_.size(); }
   [[nodiscard]] const NameTable& texts() const { return texts_; }
@@ -79,9 +79,9 @@ class VertexNames {
     char letter = 0;
     uint32_t count = 0;
     uint32_t first = 0;
-    std::vector<uint32_t> numbers;  // ascending; empty when they are consecutive from `first`
+    HostArray<uint32_t> numbers;  // ascending; empty when they are consecutive from `first`
   };
-  static Side rank(const Host& host, std::span<Edge> edges, bool from, bool to);
+  static Side rank(Host& host, std::span<Edge> edges, bool from, bool to);
 
   Side sides_[2];
   NameTable texts_;

@@ -1,21 +1,31 @@
 #include "io/text.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <span>
 
 namespace cellsplit::io {
 namespace {
 
 constexpr size_t kSmallestRead = size_t{64} << 10;
+constexpr size_t kSearchGrain = size_t{256} << 10;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
-// Old Macs and some spreadsheets end lines with '\r' alone. Those before a '\n' are left as blanks.
-void convert_lone_returns(std::span<char> bytes, bool ends_file) {
-  if (std::string_view(bytes.data(), bytes.size()).find('\r') == std::string_view::npos) return;
-  char lone = ends_file ? 1 : 0;
+bool has_lone_return(std::string_view bytes) {
+  if (bytes.find('\r') == std::string_view::npos) return false;
+  char lone = 0;
   for (size_t i = 1; i < bytes.size(); ++i)
     lone |= static_cast<char>((bytes[i - 1] == '\r') & (bytes[i] != '\n'));
-  if (lone == 0) return;
+  return lone != 0;
+}
+
+// Old Macs and some spreadsheets end lines with '\r' alone. Those before a '\n' are left as blanks.
+void convert_lone_returns(const Host& host, std::span<char> bytes, bool ends_file) {
+  std::atomic<bool> has_lone = ends_file;
+  parallel_ranges(host, bytes.size(), kSearchGrain, [&](size_t begin, size_t end, int /*worker*/) {
+    if (has_lone_return({bytes.data() + begin, std::min(end + 1, bytes.size()) - begin})) has_lone = true;
+  });
+  if (!has_lone) return;
   bool may_precede_newline = !ends_file;
   for (size_t i = bytes.size(); i-- > 0;) {
     if (bytes[i] != '\r') {
@@ -82,19 +92,21 @@ void Text::read_more(size_t wanted) {
   watch_.poll("reading", fraction());
   const size_t old_size = buffer_.size();
   const size_t room = wanted + std::max(kSmallestRead, (old_size - lines_end_) / 4);
-  buffer_.reserve(host_, old_size + room + kSlack);
+  buffer_.prepare(host_, old_size + room + kSlack);
   buffer_.resize(host_, old_size + source_->read(buffer_.end(), room));
   exhausted_ = buffer_.size() == old_size;
 
   // A '\r' at the end of the last read has waited for the byte after it.
   size_t checked = old_size;
   while (checked > lines_end_ && buffer_[checked - 1] == '\r') --checked;
-  convert_lone_returns({buffer_.begin() + checked, buffer_.end()}, exhausted_);
+  convert_lone_returns(host_, {buffer_.begin() + checked, buffer_.end()}, exhausted_);
 
   const std::string_view fresh(buffer_.begin() + checked, buffer_.size() - checked);
   if (line_ == 0 && lines_end_ == 0 &&
       fresh.substr(0, fresh.find('\n')).find('\0') != std::string_view::npos) {
-    reject("this is binary data, not a graph; unpack zip and tar archives, and save spreadsheets as CSV");
+    reject(
+        "this is binary data, not a graph; unpack zip and tar archives, and save spreadsheets as CSV in "
+        "UTF-8");
   }
   if (const size_t last = fresh.rfind('\n'); last != std::string_view::npos) lines_end_ = checked + last + 1;
   if (exhausted_ && lines_end_ < buffer_.size()) {
