@@ -27,6 +27,18 @@ bool looks_like_formula(std::string_view text) {
   return text.front() != '-' || text.find_first_not_of("0123456789.", 1) != std::string_view::npos;
 }
 
+// Such as 007, 1.0 and 1e5, which a program that takes them for numbers would spell another way.
+bool looks_like_odd_number(std::string_view text) {
+  constexpr size_t kExactDigits = 15;
+  if (text.find_first_of("0123456789") == std::string_view::npos ||
+      text.find_first_not_of("0123456789.eE+-") != std::string_view::npos) {
+    return false;
+  }
+  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
+  return digits.find_first_not_of("0123456789") != std::string_view::npos || digits.size() > kExactDigits ||
+         (digits.starts_with('0') && text.size() > 1);
+}
+
 }  // namespace
 
 Output::Output(const std::string& path)
@@ -48,7 +60,8 @@ Output& Output::operator<<(std::string_view text) {
 
 Output& Output::operator<<(Csv field) {
   const bool formula = looks_like_formula(field.text);
-  if (!formula && field.text.find_first_of(",;|\"\t\r\n#%/`") == std::string_view::npos)
+  if (!formula && !looks_like_odd_number(field.text) &&
+      field.text.find_first_of(",;|\"\t\r\n#%/`") == std::string_view::npos)
     return *this << field.text;
   std::string quoted = formula ? "\"'" : "\"";
   for (const char c : field.text) quoted.append(c == '"' ? 2 : 1, c);

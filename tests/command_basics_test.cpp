@@ -104,7 +104,8 @@ TEST_CASE("count uses the file's names, and names stay text", "[command]") {
   folder.write("g.csv",
                "source,target\n\"Lee, Bo\",=1+1\nAnn,=1+1\nAnn,\"say \"\"hi\"\"\"\nAnn,007\nAnn,Zo\xeb\n");
   const std::string count = "cellsplit count g.csv --cell 'Ann,\"Lee, Bo\",Ann'";
-  CHECK(run_in(folder, count).out == "vertex,count\n\"'=1+1\",2\n\"say \"\"hi\"\"\",1\n007,1\nZo\xeb,1\n");
+  CHECK(run_in(folder, count).out ==
+        "vertex,count\n\"'=1+1\",2\n\"say \"\"hi\"\"\",1\n\"007\",1\nZo\xeb,1\n");
   check_run(run_in(folder, count + " --json"), 0, {R"("counts":{"=1+1":2,"say \"hi\"":1,"007":1,"Zoë":1})"});
   check_run(run_in(folder, R"(cellsplit count g.csv --cell '"say ""hi"""')"), 0, {"Ann,1"});
 

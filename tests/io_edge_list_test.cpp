@@ -90,6 +90,7 @@ TEST_CASE("a header never becomes an edge", "[io]") {
   CHECK(picture("My title\nsource target\nAnn Bo\n") == "Ann-Bo");
   CHECK(picture("Friends of the club\nAnn Bo\nBo Cy\n") == "Ann-Bo Bo-Cy");
   CHECK(picture("Friends\nFrom,To\nAnn,Bo\n") == "Ann-Bo");
+  CHECK(picture("parent,child\nAnn,Bo\n") == "Ann-Bo");
   CHECK(picture("gene1,gene2\nabc,xyz\n") == "abc-xyz");
   CHECK(picture("giver,taker,amount\nAnn,Bo,3\n") == "Ann-Bo");
   CHECK(picture("source,target\n").empty());
@@ -107,13 +108,51 @@ TEST_CASE("a first edge never becomes a header", "[io]") {
 }
 
 TEST_CASE("a first row in doubt needs an option", "[io]") {
-  for (const char* text : {"Ann,Bo\nCy,Di\n", "from to\nto be\n", "4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n",
-                           "3 3 3\n1 2 1\n2 3 1\n3 1 1\n"}) {
+  for (const char* text : {"Ann,Bo\nCy,Di\n", "from to\nto be\n", "parent,child\nAnn,child\n",
+                           "4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", "3 3 3\n1 2 1\n2 3 1\n3 1 1\n"}) {
     check_refused(text, {"input:1:", "--header", "--no-header"});
     CHECK(read_one(text, {.header = CELLSPLIT_HEADER_ABSENT}).edges ==
           read_one(text, {.header = CELLSPLIT_HEADER_PRESENT}).edges + 1);
   }
   check_refused("a,b\n1,2\na,b\n2,3\n", {"--header"});
+}
+
+TEST_CASE("joined tables repeat their header", "[io]") {
+  const std::string text = "a,b\n1,2\na,b\n2,3\n";
+  CHECK(picture(text, {.header = CELLSPLIT_HEADER_PRESENT}) == "1-2 2-3");
+  CHECK(is_noted(text, "1 repeat of the header", {.header = CELLSPLIT_HEADER_PRESENT}));
+  CHECK(picture("2 1\n2 1\n", {.header = CELLSPLIT_HEADER_PRESENT}) == "1-2");
+}
+
+TEST_CASE("other ways to write a graph are not taken for edge lists", "[io]") {
+  for (const char* text : {"0 1 0\n1 0 1\n0 1 0\n", "0,2.5,3\n2.5,0,4\n3,4,0\n",
+                           ",A,B,C\nA,0,1,0\nB,1,,1\nC,0,1,\n", "A B C\nA 0 1 0\nB 1 0 1\nC 0 1 0\n"}) {
+    check_refused(text, {"input:1:", "adjacency matrix", "--columns"});
+  }
+  std::string row = "1";
+  for (int column = 1; column < 400; ++column) row += ",0";
+  std::string wide;
+  for (int line = 0; line < 400; ++line) wide += row + "\n";
+  check_refused(wide, {"adjacency matrix"});
+  check_refused("1: 2 3\n2: 1\n3: 1\n", {"lists of neighbors"});
+  const std::string from_r = "\"V1\" \"V2\"\n\"1\" 7 8\n\"2\" 8 9\n";
+  check_refused(from_r, {"--columns 2,3"});
+  CHECK(picture(from_r, {.columns = "2,3"}) == "7-8 8-9");
+  check_refused("(1, 2)\n(2, 3)\n", {"brackets"});
+  for (const char* text : {"a -> b\nb -> c\n", "a\tpp\tb\nb\tpd\tc\n"}) {
+    check_refused(text, {"--columns 1,3"});
+    CHECK(picture(text, {.columns = "1,3"}) == "a-b b-c");
+  }
+  CHECK(picture("0 1 0\n1 0 1\n0 1 0\n", {.columns = "1,2"}) == "0-1");
+  CHECK(picture("0 1 1\n1 2 1\n2 0 1\n") == "0-1 0-2 1-2");
+  CHECK(picture("(a),(b)\n") == "(a)-(b)");
+}
+
+TEST_CASE("a row wider than the first is not cut to fit", "[io]") {
+  check_refused("source,target\nLee, Bo,Ann\n", {"input:2:", "3 fields"});
+  check_refused("Boston Chicago\nNew York Boston\n", {"input:2:", "3 fields"});
+  check_refused("1 2\n2 3\n3 4\n4 55 6\n6 7\n", {"input:4:", "3 fields"});
+  CHECK(picture("1 2\n2 3 0.5\n") == "1-2 2-3");
 }
 
 TEST_CASE("a header or an option picks the columns", "[io]") {
@@ -123,6 +162,8 @@ TEST_CASE("a header or an option picks the columns", "[io]") {
   CHECK(picture("Source,Target,Type,Id,Label,Weight\na,b,Directed,0,,5\n", options) == "a>b:5");
   CHECK(picture("n,x,y\n1,a,b\n", {.columns = "Y,x"}) == "b-a");
   CHECK(picture("9,1,2,5\n", {.edge_labels = 1, .columns = "2,3,4"}) == "1-2:5");
+  CHECK(is_noted("Source,Target,Type\na,b,Directed\n", "--directed"));
+  check_refused("id,user,friend\n1,Ann,Bo\n", {"input:1:", "--columns 2,3"});
   check_refused("x,y\n1,2\n", {"no column \"z\""}, {.columns = "x,z"});
 }
 
@@ -193,7 +234,7 @@ TEST_CASE("a color table", "[io]") {
   CHECK((named[0] == named[2] && named[0] != named[1]));
   for (const auto& [table, cause] :
        {std::pair("a,1\nz,2\n", "no vertex \"z\""), std::pair("a,1\na,2\n", "another color"),
-        std::pair("a,1\nb,\n", "no color")}) {
+        std::pair("a,1\nb,\n", "no color"), std::pair("a red\nb dark red\n", "3 fields")}) {
     folder.write("colors.csv", table);
     check_refused("a b\n", {"colors.csv:2:", cause}, options);
   }

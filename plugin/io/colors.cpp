@@ -19,6 +19,10 @@ ColorTable::ColorTable(Text& text) : name_(text.name()) {
       const bool may_be_heading = rows_.empty() && !is_number(fields[0]);
       if (may_be_heading && fields.size() == 1) continue;
       if (fields.size() < 2) reject("the vertex ", quote(fields[0]), " has no color");
+      if (fields.size() > 2) {
+        reject("expected a vertex and its color, but the row has ", fields.size(),
+               " fields; quote text that holds the separator, and remove other columns");
+      }
       rows_.push_back({std::string(fields[0]), value_of(fields[1]), text.line(),
                        may_be_heading && !is_number(fields[1])});
     }

@@ -2,61 +2,11 @@
 #include <algorithm>
 
 #include "io/layout.hpp"
+#include "io/preamble.hpp"
 #include "io/scan.hpp"
 
 namespace cellsplit::io {
 namespace {
-
-// What the comments at the top say, beyond the draft's traits.
-struct Preamble {
-  bool ours = false;
-  bool konect = false;
-  bool bipartite = false;
-  std::optional<uint64_t> edges;
-  size_t doubtful_comments = 0;
-};
-
-// A comment that could also be an edge from a vertex such as "#tag".
-bool is_doubtful(std::string_view comment) {
-  return comment.size() > 1 && !is_blank(comment[1]) && comment[1] != comment[0];
-}
-
-void read_snap_comment(Words words, Preamble& preamble, Traits& traits) {
-  const std::string first = lower_case(words.next());
-  if (first == "directed" || first.starts_with("directed:")) {
-    traits.directed = !lower_case(words.next()).starts_with("false");
-  } else if (first == "nodes:" && to_count(words.next()) && lower_case(words.next()) == "edges:") {
-    preamble.edges = to_count(words.next());
-  }
-}
-
-void read_konect_comment(Words words, Preamble& preamble, Traits& traits) {
-  const std::string_view first = words.next();
-  if (first == "sym" || first == "asym" || first == "bip") {
-    preamble.konect = true;
-    preamble.bipartite = first == "bip";
-    traits.directed = first == "asym";
-  } else if (preamble.konect && !preamble.edges) {
-    preamble.edges = to_count(first);
-  }
-}
-
-Preamble read_preamble(Text& text, Draft& draft) {
-  Preamble preamble;
-  for (std::string_view next = text.peek(1); !next.empty(); next = text.peek(1)) {
-    const std::string_view line = trim_field(take_line(next));
-    if (!line.empty() && !is_comment(line)) break;
-    if (line.starts_with('#')) {
-      preamble.ours |= draft.apply_directive(Words(line.substr(1)));
-      read_snap_comment(Words(line.substr(1)), preamble, draft.traits);
-    } else if (line.starts_with('%')) {
-      read_konect_comment(Words(line.substr(1)), preamble, draft.traits);
-    }
-    preamble.doubtful_comments += is_doubtful(line) ? 1 : 0;
-    text.next_line();
-  }
-  return preamble;
-}
 
 class RowParser {
  public:
@@ -65,7 +15,8 @@ class RowParser {
         numbers_only_(preamble.konect || preamble.edges),
         bipartite_(preamble.bipartite),
         width_(preamble.konect ? SIZE_MAX : layout.width),
-        ends_lead_(layout.from == 0 && layout.to == 1) {}
+        ends_lead_(layout.from == 0 && layout.to == 1),
+        weight_follows_(layout.weight == 2 && width_ > 2) {}
 
   bool operator()(std::string_view line, Chunk& chunk) const {
     if (!ends_lead_ || !parse_plain(line, chunk)) parse_any(line, chunk);
@@ -89,7 +40,7 @@ class RowParser {
     at += to.length;
     std::string_view weight;
     if (at != end && (*at != '\r' || at + 1 != end)) {
-      if (!is_separator(*at) || layout_.weight != 2) return false;
+      if (!is_separator(*at) || !weight_follows_) return false;
       weight = trim_blanks({at + 1, end});
       if (!std::ranges::all_of(weight, [](char c) { return is_digit(c) || c == '.' || c == '-'; }))
         return false;
@@ -116,23 +67,34 @@ class RowParser {
           "the row has ", fields.size(), " fields, but the first has ", layout_.first_fields.size(),
           "; quote names that hold the separator, or pick fields with --columns, or give another --format");
     }
-    const auto end_in = [&](size_t column) {
-      if (column >= fields.size() || fields[column].empty()) {
-        reject("an edge needs two vertices, but field ", column + 1, " of ", quote(trim_field(line)),
-               " is missing");
-      }
-      const std::string_view name = fields[column];
-      if ((numbers_only_ && !to_count(name)) || (bipartite_ && !plain_number(name))) {
-        reject("expected a vertex number, but found ", quote(name));
-      }
-      return chunk.end_named(name);
-    };
-    const uint32_t from = end_in(layout_.from);
-    const uint32_t to = end_in(layout_.to);
+    if (repeats_header(fields)) {
+      ++chunk.repeated_headers;
+      return;
+    }
+    const uint32_t from = chunk.end_named(name_in(fields, layout_.from, line));
+    const uint32_t to = chunk.end_named(name_in(fields, layout_.to, line));
     const std::string_view weight =
         layout_.weight && *layout_.weight < fields.size() ? fields[*layout_.weight] : "";
     if (chunk.labeled && weight.find(',') != std::string_view::npos) check_no_comma_number(weight);
     chunk.add(from, to, weight);
+  }
+
+  // Joined files have a header each.
+  [[nodiscard]] bool repeats_header(const Fields& fields) const {
+    return layout_.first_row == FirstRow::header && std::ranges::equal(fields, layout_.first_fields) &&
+           std::ranges::none_of(fields, is_number);
+  }
+
+  [[nodiscard]] std::string_view name_in(const Fields& fields, size_t column, std::string_view line) const {
+    if (column >= fields.size() || fields[column].empty()) {
+      reject("an edge needs two vertices, but field ", column + 1, " of ", quote(trim_field(line)),
+             " is missing", fields.size() > 2 ? "; --columns picks other fields" : "");
+    }
+    const std::string_view name = fields[column];
+    if ((numbers_only_ && !to_count(name)) || (bipartite_ && !plain_number(name))) {
+      reject("expected a vertex number, but found ", quote(name));
+    }
+    return name;
   }
 
   // As text it would silently differ from the same number in another file.
@@ -150,6 +112,7 @@ class RowParser {
   bool bipartite_;
   size_t width_;
   bool ends_lead_;
+  bool weight_follows_;
 };
 
 // The whole file has the last word on a first row that the sample left in doubt.
@@ -231,7 +194,7 @@ void note_odd_names(const Text& text, Draft& draft, size_t doubtful_comments) {
 
 void parse_edge_list(Text& text, Draft& draft) {
   const Preamble preamble = read_preamble(text, draft);
-  const Layout layout = find_layout(text, draft);
+  const Layout layout = find_layout(text, draft, preamble.vouches());
   Scanner scanner(text, draft);
   scanner.run(RowParser(layout, preamble));
   if (preamble.edges && draft.edges.size() < *preamble.edges) {
@@ -241,7 +204,10 @@ void parse_edge_list(Text& text, Draft& draft) {
     draft.note("skipped " + counted(scanner.doubtful_comments, "row that begins", "rows that begin") +
                " like a comment; put a name that begins with # or % in quotes");
   }
-  if (!preamble.konect && !preamble.edges && !preamble.ours) check_size_row(layout, text, draft);
+  if (scanner.repeated_headers > 0) {
+    draft.note("skipped " + counted(scanner.repeated_headers, "repeat", "repeats") + " of the header");
+  }
+  if (!preamble.vouches()) check_size_row(layout, text, draft);
   if (preamble.bipartite) {
     draft.names.adopt_sides(draft.host, draft.edges, 'L', 'R');
     draft.note("the graph is bipartite, so its vertices are L1, L2, ... and R1, R2, ...");

@@ -2,45 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
+#include "io/lookalikes.hpp"
+#include "io/sample.hpp"
 #include "io/values.hpp"
 
 namespace cellsplit::io {
 namespace {
 
-constexpr size_t kSampleRows = 200;
 constexpr size_t kMostTitleRows = 10;
-
-struct Row {
-  std::vector<std::string> fields;
-  size_t line = 0;  // counted from the start of the sample
-  bool before_gap = false;
-
-  [[nodiscard]] std::string_view operator[](size_t column) const {
-    return column < fields.size() ? std::string_view(fields[column]) : std::string_view();
-  }
-  [[nodiscard]] size_t filled() const { return fields.size() - std::ranges::count(fields, ""); }
-};
-using Rows = std::span<const Row>;
-
-std::vector<Row> sample_rows(std::string_view lines, char separator) {
-  std::vector<Row> rows;
-  Fields fields;
-  std::string unquoted;
-  for (size_t line = 1; !lines.empty() && rows.size() < kSampleRows; ++line) {
-    const std::string_view text = take_line(lines);
-    if (is_comment(trim_field(text))) continue;
-    try {
-      split_row(text, separator, fields, unquoted);
-    } catch (const Fault&) {
-      continue;  // the parser reports it with its line
-    }
-    if (!fields.empty()) rows.push_back({.fields = {fields.begin(), fields.end()}, .line = line});
-    if (fields.empty() && !rows.empty()) rows.back().before_gap = true;
-  }
-  return rows;
-}
 
 // A column name in lower case, without spaces and punctuation.
 std::string plain_name(std::string_view name) {
@@ -82,14 +52,18 @@ bool numbers_its_columns(const Row& first, Rows rest) {
       });
 }
 
-bool has_number(const Row& row) { return std::ranges::any_of(row.fields, is_number); }
-
-// Whether the rows hold only numbers in this column, and at least one.
-bool is_numeric(Rows rows, size_t column) {
-  return std::ranges::any_of(rows, [&](const Row& row) { return is_number(row[column]); }) &&
-         std::ranges::all_of(rows,
-                             [&](const Row& row) { return row[column].empty() || is_number(row[column]); });
+// Pairs of words that name columns more often than vertices.
+bool names_roles(const Row& row) {
+  constexpr std::pair<std::string_view, std::string_view> kRoles[] = {
+      {"parent", "child"}, {"child", "parent"},     {"head", "tail"},       {"tail", "head"},
+      {"user", "friend"},  {"user", "item"},        {"sender", "receiver"}, {"sender", "recipient"},
+      {"citing", "cited"}, {"follower", "followee"}};
+  return std::ranges::any_of(kRoles, [&](const auto& roles) {
+    return find_column(row, {roles.first}) == 0 && find_column(row, {roles.second}) == 1;
+  });
 }
+
+bool has_number(const Row& row) { return std::ranges::any_of(row.fields, is_number); }
 
 // Whether the row's first two fields include a name that is an end of one of the later rows.
 bool recurs(const Row& row, Rows later) {
@@ -135,12 +109,34 @@ FirstRow judge_first_row(const Row& first, Rows rest) {
   for (size_t column = 2; column < first.fields.size(); ++column) {
     if (is_number(first[column]) && is_numeric(rest, column)) return FirstRow::edge;
   }
-  if (numbers_its_columns(first, rest)) return FirstRow::header_unless_vertices;
+  if (names_roles(first) || numbers_its_columns(first, rest)) return FirstRow::header_unless_vertices;
   for (size_t column = 0; column < first.fields.size(); ++column) {
     if (is_numeric(rest, column) && (column < 2 || !first[column].empty()))
       return FirstRow::header_unless_vertices;
   }
   return rest.empty() ? FirstRow::edge : FirstRow::edge_if_repeated;
+}
+
+// In "id,user,friend" the first column numbers the rows, but in "id,parent,since" it is a vertex.
+bool may_number_rows(const Row& header) {
+  constexpr std::array<std::string_view, 9> kNames = {"id",   "index",  "no",  "nr",      "row",
+                                                      "edge", "edgeid", "key", "unnamed0"};
+  return header.fields.size() > 2 && !named_ends(header) &&
+         std::ranges::count(kNames, plain_name(header[0])) > 0;
+}
+
+// Gephi says in each row whether it is an arc.
+bool marks_arcs(const Row& header, Rows rest) {
+  const auto column = find_column(header, {"type"});
+  return column &&
+         std::ranges::any_of(rest, [&](const Row& row) { return lower_case(row[*column]) == "directed"; });
+}
+
+// A row wider than the first is mostly a name with the separator in it, or two lines run together.
+size_t widest_allowed(const Row& first, Rows rest, bool is_header) {
+  const size_t weighted = std::ranges::count_if(rest, [](const Row& row) { return !row[2].empty(); });
+  const bool weights_are_optional = !is_header && 4 * weighted > rest.size() && is_numeric(rest, 2);
+  return std::max<size_t>(first.fields.size(), weights_are_optional ? 3 : 2);
 }
 
 void choose_named_columns(const Row& header, Layout& layout) {
@@ -180,37 +176,50 @@ bool is_header(FirstRow row) { return row == FirstRow::header || row == FirstRow
 
 }  // namespace
 
-Layout find_layout(Text& text, Draft& draft) {
+Layout find_layout(Text& text, Draft& draft, bool is_sure) {
   const ReadOptions& options = draft.options;
   const std::string_view sample = text.peek(kSampleBytes);
   Layout layout{.separator = find_separator(sample)};
   const std::vector<Row> all = sample_rows(sample, layout.separator);
-  layout.width = 3;
   if (all.empty()) return layout;
 
   const size_t titles = options.header == Header::absent ? 0 : count_titles(all, layout.separator);
   const Row& first = all[titles];
+  const Rows rest = Rows(all).subspan(titles + 1);
   layout.first_line = text.line() + first.line;
   layout.first_fields = first.fields;
-  layout.width = std::max(first.fields.size(), layout.width);
-  layout.first_row = options.header == Header::present ? FirstRow::header
-                     : options.header == Header::absent
-                         ? FirstRow::edge
-                         : judge_first_row(first, Rows(all).subspan(titles + 1));
-  if (titles > 0)
-    draft.note("skipped " + counted(titles, "title row", "title rows") + ", from " + quote(all[0][0]));
+  layout.first_row = options.header == Header::present  ? FirstRow::header
+                     : options.header == Header::absent ? FirstRow::edge
+                                                        : judge_first_row(first, rest);
+  if (options.columns.empty() && !is_sure) {
+    const bool whole = text.ends_with(sample) && all.size() < kSampleRows;
+    if (const char* advice = find_lookalike(all, titles, whole)) text.fail_at(layout.first_line, advice);
+  }
+  layout.width = widest_allowed(first, rest, is_header(layout.first_row));
+  if (titles > 0) {
+    const std::string& title = *std::ranges::find_if_not(all[0].fields, &std::string::empty);
+    draft.note("skipped " + counted(titles, "title row", "title rows") + ", from " + quote(title));
+  }
   while (titles > 0 && text.line() + 1 < layout.first_line) text.next_line();
 
   if (!options.columns.empty()) {
     if (choose_given_columns(options.columns, first, layout)) layout.first_row = FirstRow::header;
     layout.width = SIZE_MAX;
   } else if (is_header(layout.first_row)) {
+    if (may_number_rows(first)) {
+      text.fail_at(layout.first_line,
+                   "the column " + quote(first[0]) +
+                       " may number the rows or hold vertices; give --columns 2,3 or --columns 1,2");
+    }
     choose_named_columns(first, layout);
   }
   if (is_header(layout.first_row)) {
     while (text.line() < layout.first_line) text.next_line();
     draft.note("line " + std::to_string(layout.first_line) + " is a header; edges join its columns " +
                quote(first[layout.from]) + " and " + quote(first[layout.to]));
+    if (options.direction == Direction::from_file && !options.simple && !draft.traits.directed &&
+        marks_arcs(first, rest))
+      draft.note("the table marks rows as directed; --directed reads all rows as arcs");
   }
   return layout;
 }

@@ -23,13 +23,13 @@ struct Layout {
   size_t from = 0;
   size_t to = 1;
   std::optional<size_t> weight = 2;
-  size_t width = 0;  // the most fields that a row may have
+  size_t width = 3;  // the most fields that a row may have
   FirstRow first_row = FirstRow::edge;
   size_t first_line = 0;
   std::vector<std::string> first_fields;
 };
 
-// Consumes any titles and the header.
-Layout find_layout(Text& text, Draft& draft);
+// Consumes any titles and the header. `is_sure` says that the text is known to be an edge list.
+Layout find_layout(Text& text, Draft& draft, bool is_sure);
 
 }  // namespace cellsplit::io

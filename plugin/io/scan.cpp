@@ -7,12 +7,25 @@ constexpr size_t kChunkBytes = size_t{128} << 10;
 constexpr size_t kChunksPerThread = 8;
 constexpr size_t kMaxBlockBytes = size_t{64} << 20;
 
+// Once a large file's length in edges can be guessed from the fraction read, one allocation saves all the
+// later moves.
+template <class T>
+void extend(Host& host, GrowingArray<T>& array, size_t size, double fraction) {
+  constexpr double kTrustedFraction = 1.0 / 64;
+  constexpr double kMargin = 1.125;
+  if (size > std::max(kChunkBytes, array.capacity()) && fraction > kTrustedFraction) {
+    array.reserve(host, static_cast<size_t>(kMargin * static_cast<double>(size) / fraction));
+  }
+  array.prepare(host, size);
+  array.resize(host, size);
+}
+
 }  // namespace
 
 void Chunk::reset(std::string_view stretch, bool want_labels) {
   text = stretch;
   labeled = want_labels;
-  lines = bytes = doubtful_comments = 0;
+  lines = bytes = doubtful_comments = repeated_headers = 0;
   edges.clear();
   labels.clear();
   colors.clear();
@@ -51,6 +64,7 @@ bool Scanner::collect() {
     intern_names(chunk);
     draft_.has_weights |= chunk.has_weights;
     doubtful_comments += chunk.doubtful_comments;
+    repeated_headers += chunk.repeated_headers;
     goes_on = chunk.bytes == chunk.text.size();
     if (!goes_on) used_ = i + 1;
   }
@@ -89,15 +103,8 @@ void Scanner::append_edges() {
   std::vector<size_t> starts{draft_.edges.size()};
   for (size_t i = 0; i < used_; ++i) starts.push_back(starts.back() + chunks_[i].edges.size());
 
-  // Once a large file's length in edges can be guessed, one allocation saves all the later moves.
-  constexpr double kTrustedFraction = 1.0 / 64;
-  constexpr double kMargin = 1.125;
-  const double fraction = text_.fraction();
-  if (starts.back() > kChunkBytes && fraction > kTrustedFraction && fraction < 2 * kTrustedFraction) {
-    draft_.edges.reserve(host, static_cast<size_t>(kMargin * static_cast<double>(starts.back()) / fraction));
-  }
-  draft_.edges.resize(host, starts.back());
-  if (draft_.wants_labels()) draft_.labels.resize(host, starts.back());
+  extend(host, draft_.edges, starts.back(), text_.fraction());
+  if (draft_.wants_labels()) extend(host, draft_.labels, starts.back(), text_.fraction());
 
   parallel_for(host, used_, 1, [&](size_t i) {
     Chunk& chunk = chunks_[i];

@@ -40,6 +40,7 @@ struct alignas(64) Chunk {
   bool labeled = false;
   bool has_weights = false;
   size_t doubtful_comments = 0;
+  size_t repeated_headers = 0;
   std::optional<std::string> fault;  // what is wrong with the next line
   std::vector<Edge> edges;
   std::vector<uint64_t> labels;
@@ -65,6 +66,7 @@ class Scanner {
 
   NameTable names;
   size_t doubtful_comments = 0;
+  size_t repeated_headers = 0;
 
  private:
   template <class Parse>
