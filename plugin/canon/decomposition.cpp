@@ -14,7 +14,7 @@ namespace {
 
 // Only the calling thread can poll the watch, so workers take only components that are sure to end soon.
 constexpr int kLargestForWorkers = 40;
-constexpr size_t kComponentsBetweenPolls = 16384;
+constexpr size_t kComponentsPerThreadAndPoll = 512;
 
 class Decomposition {
  public:
@@ -102,10 +102,10 @@ class Decomposition {
       return components_[solution.component].size <= kLargestForWorkers;
     };
     const Watch unwatched;
-    for (size_t done = 0; done < solutions_.size(); done += kComponentsBetweenPolls) {
+    const size_t batch_size = kComponentsPerThreadAndPoll * effort_.host.threads;
+    for (size_t done = 0; done < solutions_.size(); done += batch_size) {
       effort_.poll();
-      const auto batch =
-          std::span(solutions_).subspan(done, std::min(kComponentsBetweenPolls, solutions_.size() - done));
+      const auto batch = std::span(solutions_).subspan(done, std::min(batch_size, solutions_.size() - done));
       constexpr size_t kGrain = 64;
       parallel_ranges(effort_.host, batch.size(), kGrain, [&](size_t begin, size_t end, int /*worker*/) {
         Host alone;

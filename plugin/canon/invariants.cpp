@@ -72,7 +72,9 @@ std::vector<uint64_t> ball_invariants(const Effort& effort, const Rows& rows, st
 }
 
 bool balls_are_affordable(const Rows& rows, size_t vertices, size_t budget) {
-  return vertices * budget <= std::max(size_t{1} << 18, 16 * rows.arcs);
+  constexpr size_t kWorkPerArc = 16;
+  constexpr size_t kNegligibleWork = size_t{1} << 14;
+  return rows.max_degree > 2 && vertices * budget <= std::max(kNegligibleWork, kWorkPerArc * rows.arcs);
 }
 
 std::vector<uint64_t> clique_invariants(const Effort& effort, const Rows& rows,

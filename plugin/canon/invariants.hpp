@@ -10,7 +10,7 @@ namespace cellsplit {
 std::vector<uint64_t> ball_invariants(const Effort& effort, const Rows& rows, std::span<const int> vertices,
                                       size_t budget);
 
-// Whether balls of this budget are cheap enough for that many vertices.
+// Whether balls of this budget are cheap enough for that many vertices, and can differ at all.
 bool balls_are_affordable(const Rows& rows, size_t vertices, size_t budget);
 
 // The triangles among each vertex's neighbors, which differ even in most strongly regular graphs.

@@ -3,15 +3,16 @@
 #include <utility>
 
 #include "cpu/parallel.hpp"
+#include "graph/simple_rows.hpp"
 
 namespace cellsplit {
 namespace {
 
-constexpr double kUploadSeconds = 1e-4;
+constexpr double kUploadSeconds = 2e-4;
 constexpr double kUploadSecondsPerArc = 3e-10;
 
-// Below this size the host checks a graph sooner than the device.
-constexpr size_t kArcsWorthCheckingOnDevice = size_t{1} << 17;
+// Below this size one thread checks a graph sooner than several, or the device.
+constexpr size_t kArcsWorthThreads = size_t{1} << 18;
 
 // Where the rows end if they have no gaps.
 size_t end_of_last_row(const GraphView& view) {
@@ -41,7 +42,7 @@ Graph::Graph(std::shared_ptr<Context> context, const TaggedView& tagged)
 bool Graph::adopt_on_device(const TaggedView& tagged) {
   const auto& [view, memory] = tagged;
   if (directed_ || view.labels != nullptr || vertices_ == 0 || !context_->device_is_open()) return false;
-  const bool host_is_faster = memory == Memory::host && end_of_last_row(view) < kArcsWorthCheckingOnDevice;
+  const bool host_is_faster = memory == Memory::host && end_of_last_row(view) < kArcsWorthThreads;
   if (context_->backend() == Backend::automatic && host_is_faster) return false;
   try_on_device(*this, [&] { listed_on_device_ = context_->device().adopt_if_plain(view, memory); });
   if (!listed_on_device_) return false;
@@ -51,6 +52,12 @@ bool Graph::adopt_on_device(const TaggedView& tagged) {
 
 void Graph::build_on_host(const GraphView& view) {
   Host& host = context_->host();
+  const bool suits_one_thread =
+      vertices_ > 0 && (host.threads == 1 || end_of_last_row(view) < kArcsWorthThreads);
+  if (SimpleRows simple; suits_one_thread && simple.adopt(host, view)) {
+    arcs_ = listed_.emplace(std::move(simple.listed)).rows.arcs;
+    return;
+  }
   const ListedRows& listed = listed_.emplace(copy_view(host, view));
   arcs_ = listed.rows.arcs;
   if (!directed_) require_undirected(host, listed);

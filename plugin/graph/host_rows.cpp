@@ -13,19 +13,6 @@
 namespace cellsplit {
 namespace {
 
-// Far above any array that fits in memory, and low enough that sums of offsets cannot overflow.
-constexpr size_t kMaxOffset = size_t{1} << 48;
-
-bool has_valid_extent(const GraphView& view, size_t v) {
-  if (view.degrees != nullptr)
-    return view.degrees[v] == 0 || (view.degrees[v] > 0 && view.starts[v] < kMaxOffset);
-  return view.starts[v] < kMaxOffset && view.starts[v + 1] - view.starts[v] <= INT_MAX;
-}
-
-int degree_in(const GraphView& view, size_t v) {
-  return view.degrees != nullptr ? view.degrees[v] : static_cast<int>(view.starts[v + 1] - view.starts[v]);
-}
-
 [[noreturn]] void fail_on_first_stray_neighbor(const GraphView& view) {
   for (size_t v = 0;; ++v) {
     for (size_t arc = view.starts[v], end = arc + degree_in(view, v); arc < end; ++arc)
@@ -112,8 +99,7 @@ void HostRows::sort_row_of(size_t v, RowScratch& spare) {
     std::tie(targets[arc], labels[arc]) = scratch[arc - offsets[v]];
 }
 
-int checked_degree(const GraphView& view, size_t v) {
-  if (has_valid_extent(view, v)) return degree_in(view, v);
+void fail_on_extent(const GraphView& view, size_t v) {
   if (view.degrees != nullptr && view.degrees[v] < 0) {
     fail(Status::invalid_graph, "vertex ", v, " has the negative degree ", view.degrees[v]);
   }
@@ -128,7 +114,7 @@ ListedRows copy_view(Host& host, const GraphView& view) {
   const size_t n = view.vertices;
   const size_t invalid =
       parallel_find(host, n, kLightGrain, [&](size_t v) { return !has_valid_extent(view, v); });
-  if (invalid < n) checked_degree(view, invalid);
+  if (invalid < n) fail_on_extent(view, invalid);
   HostArray<int> degrees(host, view.degrees != nullptr ? 0 : n);
   parallel_for(host, degrees.size(), kLightGrain, [&](size_t v) { degrees[v] = degree_in(view, v); });
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climits>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -49,8 +50,26 @@ struct ListedRows : HostRows {
   bool has_parallel_arcs = false;
 };
 
+// Far above any array that fits in memory, and low enough that sums of offsets cannot overflow.
+constexpr size_t kMaxOffset = size_t{1} << 48;
+
+inline bool has_valid_extent(const GraphView& view, size_t v) {
+  if (view.degrees != nullptr)
+    return view.degrees[v] >= 0 && (view.starts[v] < kMaxOffset || view.degrees[v] == 0);
+  return view.starts[v] < kMaxOffset && view.starts[v + 1] - view.starts[v] <= INT_MAX;
+}
+
+inline int degree_in(const GraphView& view, size_t v) {
+  return view.degrees != nullptr ? view.degrees[v] : static_cast<int>(view.starts[v + 1] - view.starts[v]);
+}
+
+[[noreturn]] void fail_on_extent(const GraphView& view, size_t v);
+
 // How many neighbors the view lists for a vertex. Fails on a negative or impossible number.
-int checked_degree(const GraphView& view, size_t v);
+inline int checked_degree(const GraphView& view, size_t v) {
+  if (!has_valid_extent(view, v)) fail_on_extent(view, v);
+  return degree_in(view, v);
+}
 
 inline int checked_neighbor(const GraphView& view, size_t v, size_t arc) {
   const int neighbor = view.neighbors[arc];

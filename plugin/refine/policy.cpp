@@ -5,6 +5,7 @@
 namespace cellsplit {
 namespace {
 
+constexpr int kSmallGraph = 40000;  // its state fits in a core's cache
 constexpr double kNanosecond = 1e-9;
 constexpr double kDeviceCallSeconds = 250e-6;
 constexpr double kDeviceRoundSeconds = 15e-6;  // however little it does
@@ -21,12 +22,12 @@ double host_speedup(const Graph& graph) {
 double seconds_saved_on_device(const Graph& graph) {
   const double n = graph.vertices();
   const auto arcs = static_cast<double>(graph.shape().arcs);
-  const double on_host = ((70 * n) + (1.5 * arcs)) * kNanosecond / host_speedup(graph);
+  const double per_vertex = graph.vertices() < kSmallGraph ? 35 : 70;
+  const double on_host = ((per_vertex * n) + (1.5 * arcs)) * kNanosecond / host_speedup(graph);
   return on_host - kDeviceCallSeconds - ((n + (0.02 * arcs)) * kNanosecond);
 }
 
 bool should_start_on_host(const Graph& graph) {
-  constexpr int kSmallGraph = 40000;
   return graph.context().backend() == Backend::automatic && graph.vertices() < kSmallGraph &&
          graph.is_on_host();
 }

@@ -30,7 +30,8 @@ Hook::Hook(std::shared_ptr<Context> context, const TaggedView& tagged, const Wat
   for (HostArray<int>* array : {&own_->marks, &own_->lab, &own_->ptn})
     array->reset(host, size_t{2} + vertices_);
   const bool is_large = vertices_ >= kVerticesForWholeRounds;
-  if (is_large || tagged.memory != Memory::host || !own_->simple.adopt(host, tagged.view)) {
+  if (is_large || tagged.memory != Memory::host || tagged.view.colors != nullptr ||
+      !own_->simple.adopt(host, tagged.view)) {
     graph_ = std::make_unique<Graph>(context_, tagged);
     // A graph that is only on the device is a simple one.
     if (graph_->is_on_host() && graph_->listed().has_parallel_arcs)

@@ -5,7 +5,7 @@
 #include "cpu/splitter_refiner.hpp"
 #include "cpu/splitter_words.hpp"
 #include "graph/graph.hpp"
-#include "search/simple_rows.hpp"
+#include "graph/simple_rows.hpp"
 #include "watch.hpp"
 
 namespace cellsplit {
@@ -59,7 +59,7 @@ class Hook {
     std::unique_ptr<Buffers> buffers;
   };
 
-  const Rows& rows() { return graph_ ? graph_->folded() : own_->simple.rows(); }
+  const Rows& rows() { return graph_ ? graph_->folded() : own_->simple.listed.rows; }
   Outcome refine_root(const Node& node);
   int refine_by_splitters(int* lab, int* ptn);
   Outcome refine_below_root(const Node& node);

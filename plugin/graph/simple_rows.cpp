@@ -1,39 +1,35 @@
-#include "search/simple_rows.hpp"
+#include "graph/simple_rows.hpp"
 
 #include <algorithm>
-
-#include "graph/host_rows.hpp"
 
 namespace cellsplit {
 
 bool SimpleRows::adopt(Host& host, const GraphView& view) {
-  if (view.directed || view.labels != nullptr || view.colors != nullptr || view.degrees == nullptr)
-    return false;
+  if (view.directed || view.labels != nullptr) return false;
   const int n = view.vertices;
-  offsets_.reset(host, size_t{1} + n);
+  auto& offsets = listed.offsets;
+  offsets.reset(host, size_t{1} + n);
   cursors_.reset(host, n);
   size_t arcs = 0;
   int max_degree = 0;
   bool has_gaps = false;
   for (int v = 0; v < n; ++v) {
-    const int degree =
-        view.starts[v] == arcs && view.degrees[v] >= 0 ? view.degrees[v] : checked_degree(view, v);
+    const int degree = checked_degree(view, v);
     has_gaps |= view.starts[v] != arcs;
     max_degree = std::max(max_degree, degree);
-    offsets_[v] = std::exchange(arcs, arcs + degree);
+    offsets[v] = std::exchange(arcs, arcs + degree);
   }
   if (max_degree >= n) return false;
-  offsets_[n] = arcs;
-  targets_.reset(host, arcs + 1);
-  targets_[arcs] = -1;  // stops a match that runs past the last row
-  rows_ = {.vertices = n,
-           .max_degree = max_degree,
-           .arcs = arcs,
-           .offsets = offsets_.data(),
-           .targets = targets_.data()};
+  offsets[n] = arcs;
+  listed.targets.reset(host, arcs + 1);
+  int* targets = listed.targets.data();
+  targets[arcs] = -1;  // stops a match that runs past the last row
+  listed.targets.reset(host, arcs);
+  listed.rows = {
+      .vertices = n, .max_degree = max_degree, .arcs = arcs, .offsets = offsets.data(), .targets = targets};
 
   if (!has_gaps) {
-    std::copy_n(view.neighbors, arcs, targets_.data());
+    std::copy_n(view.neighbors, arcs, targets);
     if (ascends_and_is_symmetric()) return true;
   }
   return transpose(view) && ascends_and_is_symmetric();
@@ -41,12 +37,14 @@ bool SimpleRows::adopt(Host& host, const GraphView& view) {
 
 // For a symmetric graph this sorts the rows. Returns false if they do not fit.
 bool SimpleRows::transpose(const GraphView& view) {
-  const int n = rows_.vertices;
-  for (int v = 0; v < n; ++v) cursors_[v] = &targets_[offsets_[v]];
+  const int n = listed.rows.vertices;
+  const size_t* offsets = listed.offsets.data();
+  int* targets = listed.targets.data();
+  for (int v = 0; v < n; ++v) cursors_[v] = &targets[offsets[v]];
   for (int v = 0; v < n; ++v) {
-    for (size_t arc = view.starts[v], end = arc + view.degrees[v]; arc < end; ++arc) {
+    for (size_t arc = view.starts[v], end = arc + listed.rows.degree(v); arc < end; ++arc) {
       const int neighbor = view.neighbors[arc];
-      if (neighbor < 0 || neighbor >= n || cursors_[neighbor] == &targets_[offsets_[neighbor + 1]])
+      if (neighbor < 0 || neighbor >= n || cursors_[neighbor] == &targets[offsets[neighbor + 1]])
         return false;
       *cursors_[neighbor]++ = v;
     }
@@ -57,10 +55,12 @@ bool SimpleRows::transpose(const GraphView& view) {
 // In such rows, the lower neighbors of a vertex name it in the order in which it names them. A cursor
 // marks the first entry whose mirror image has not been met.
 bool SimpleRows::ascends_and_is_symmetric() {
-  const int n = rows_.vertices;
-  for (int v = 0; v < n; ++v) cursors_[v] = &targets_[offsets_[v]];
+  const int n = listed.rows.vertices;
+  const size_t* offsets = listed.offsets.data();
+  int* targets = listed.targets.data();
+  for (int v = 0; v < n; ++v) cursors_[v] = &targets[offsets[v]];
   for (int v = 0; v < n; ++v) {
-    const int* end = &targets_[offsets_[v + 1]];
+    const int* end = &targets[offsets[v + 1]];
     if (cursors_[v] > end) return false;
     int previous = v;
     for (const int* entry = cursors_[v]; entry != end; ++entry) {
