@@ -7,8 +7,9 @@
 #include <boost/graph/isomorphism.hpp>
 #include <cmath>
 #include <map>
+#include <set>
 
-#include "refine_testing.hpp"
+#include "canon_testing.hpp"
 
 using namespace cellsplit::test;
 namespace bgl = cellsplit::bgl;
@@ -19,6 +20,7 @@ struct Atom {
   uint64_t color = 0;
   int index = 0;
   int cell = -1;
+  int number = -1;
 };
 
 struct Bond {
@@ -91,6 +93,68 @@ bool boost_finds_isomorphism(bgl::Context& context, const TestGraph& first, cons
     REQUIRE(other[image[arc.from]].color == first.color(arc.from));
   }
   return true;
+}
+
+template <class BoostGraph>
+auto full_snapshot(const BoostGraph& graph) {
+  return bgl::Snapshot(graph, get(&Atom::color, graph), get(&Bond::label, graph));
+}
+
+template <class BoostGraph>
+void check_form(bgl::Context& context, const TestGraph& input) {
+  auto graph = converted<BoostGraph>(input);
+  const Form expected = Solver().form(input);
+  CHECK(bgl::canonize(context, full_snapshot(graph), get(&Atom::number, graph)) == expected.hash);
+  std::vector<int> numbers(input.vertices);
+  for (const auto& v : boost::make_iterator_range(vertices(graph))) numbers[graph[v].index] = graph[v].number;
+  CHECK(is_isomorphism(input, expected.graph, numbers));
+}
+
+template <class BoostGraph>
+void check_mapping(bgl::Context& context, const TestGraph& input) {
+  using Vertex = typename BoostGraph::vertex_descriptor;
+  const TestGraph renamed = shuffled(input, 5);
+  const auto one = converted<BoostGraph>(input);
+  const auto other = converted<BoostGraph>(renamed);
+  std::map<Vertex, Vertex> images;
+  REQUIRE(bgl::isomorphism(context, full_snapshot(one), full_snapshot(other),
+                           boost::make_assoc_property_map(images)));
+  std::vector<int> mapping(input.vertices, -1);
+  for (const auto& [v, image] : images) mapping[one[v].index] = other[image].index;
+  CHECK(is_isomorphism(input, renamed, mapping));
+}
+
+template <class BoostGraph>
+void check_automorphisms(bgl::Context& context, const TestGraph& input) {
+  const auto graph = converted<BoostGraph>(input);
+  const auto group = bgl::automorphisms(context, full_snapshot(graph));
+  const ReferenceGroup expected = group_by_nauty(input);
+  CHECK(group.order() == expected.order);
+  CHECK(std::abs(group.log10_order() - log10_of(expected.order)) < 1e-6);
+  CHECK(group.orbit_count() == std::ssize(std::set(expected.orbits.begin(), expected.orbits.end())));
+  for (const auto& v : boost::make_iterator_range(vertices(graph))) {
+    REQUIRE(graph[group.representative(v)].index == expected.orbits[graph[v].index]);
+  }
+  std::vector<Moves> generators(group.generator_count());
+  for (size_t g = 0; g < generators.size(); ++g) {
+    for (const auto& [v, image] : group.generator(g))
+      generators[g].emplace_back(graph[v].index, graph[image].index);
+    REQUIRE(is_automorphism(input, generators[g]));
+  }
+  CHECK(orbits_under(generators, input.vertices) == expected.orbits);
+}
+
+template <class BoostGraph>
+void check_symmetry_calls(bgl::Context& context) {
+  for (const auto& samples : {small_samples(), symmetric_samples()}) {
+    for (const auto& [name, input] : samples) {
+      if (boost::is_directed(BoostGraph()) != input.directed) continue;
+      CAPTURE(name);
+      check_form<BoostGraph>(context, input);
+      check_mapping<BoostGraph>(context, input);
+      check_automorphisms<BoostGraph>(context, input);
+    }
+  }
 }
 
 template <class Body>
@@ -169,6 +233,47 @@ TEST_CASE("refinement is a vertex invariant for boost::isomorphism", "[boost]") 
   CHECK(boost::isomorphism(one, other, boost::vertex_invariant1(of_one).vertex_invariant2(of_other)));
 }
 
+TEST_CASE("Boost graphs get forms, mappings and groups in their own descriptors", "[boost]") {
+  on_every_backend([](const Backend& backend) {
+    bgl::Context context({.backend = backend.kind, .threads = backend.threads});
+    check_symmetry_calls<Linked>(context);
+    check_symmetry_calls<Csr>(context);
+  });
+}
+
+TEST_CASE("Boost graphs of different types compare without snapshots or result maps", "[boost]") {
+  bgl::Context context;
+  const auto one = converted<Plain>(rook(4));
+  const auto same = converted<Linked>(shuffled(rook(4), 1));
+  const auto lookalike = converted<Linked>(shrikhande());
+  CHECK(bgl::canonize(context, one) == bgl::canonize(context, same));
+  CHECK(bgl::canonize(context, one) != bgl::canonize(context, lookalike));
+  CHECK(bgl::isomorphism(context, one, same));
+  CHECK(bgl::isomorphism(context, one, converted<Csr>(rook(4))));
+  CHECK(bgl::automorphisms(context, one).order() == "1152");
+
+  std::vector<Linked::vertex_descriptor> images(16);
+  CHECK_FALSE(bgl::isomorphism(context, one, lookalike, images.data()));
+  CHECK(std::ranges::count(images, nullptr) == 16);
+
+  CHECK(bgl::isomorphism(context, Plain(), Linked()));
+  CHECK(bgl::canonize(context, Plain()) == Solver().form({}).hash);
+  CHECK(bgl::automorphisms(context, Plain()).order() == "1");
+}
+
+TEST_CASE("a Boost search that runs out of time throws", "[boost]") {
+  bgl::Context context;
+  auto hard = converted<Plain>(multipede(1500, 1));
+  const cellsplit_watch brief = {.time_limit = 0.01};
+  check_throws([&] { bgl::canonize(context, hard, get(&Atom::number, hard), brief); }, CELLSPLIT_TIME_LIMIT,
+               "time limit");
+  CHECK(hard[0].number == -1);
+  const auto renamed = converted<Plain>(shuffled(multipede(1500, 1), 1));
+  check_throws([&] { bgl::isomorphism(context, hard, renamed, {}, brief); }, CELLSPLIT_TIME_LIMIT,
+               "time limit");
+  check_throws([&] { bgl::automorphisms(context, hard, brief); }, CELLSPLIT_TIME_LIMIT, "time limit");
+}
+
 TEST_CASE("the Boost header reports failures as exceptions", "[boost]") {
   check_throws([] { bgl::Context({.threads = -1}); }, CELLSPLIT_INVALID_ARGUMENT, "threads");
   bgl::Context context;
@@ -179,4 +284,6 @@ TEST_CASE("the Boost header reports failures as exceptions", "[boost]") {
   check_throws([&] { bgl::vertex_invariants(context, path, Csr()); }, CELLSPLIT_INVALID_GRAPH, "directed");
   check_throws([&] { bgl::vertex_invariants(context, path, path).first(3); }, CELLSPLIT_INVALID_ARGUMENT,
                "not in the graph");
+  check_throws([&] { return bgl::automorphisms(context, path).generator(1); }, CELLSPLIT_INVALID_ARGUMENT,
+               "generator");
 }

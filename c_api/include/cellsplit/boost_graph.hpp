@@ -1,4 +1,5 @@
-// Refinement of any Boost.Graph graph that lists its vertices and edges. Header-only; needs C++17.
+// Refinement, canonical forms, isomorphism and groups for any Boost.Graph graph that lists its vertices and
+// edges. Header-only; needs C++17.
 #ifndef CELLSPLIT_BOOST_GRAPH_HPP
 #define CELLSPLIT_BOOST_GRAPH_HPP
 
@@ -14,6 +15,7 @@
 #include <memory>
 #include <numeric>
 #include <stdexcept>
+#include <string>
 #include <type_traits>
 #include <unordered_map>
 #include <utility>
@@ -211,6 +213,12 @@ auto snapshot_of(const Graph& graph) {
   return Snapshot(graph);
 }
 
+template <class Vertex>
+Handle<cellsplit_graph, cellsplit_graph_free> handle_of(Context& context, const Snapshot<Vertex>& snapshot) {
+  const cellsplit_graph_view view = snapshot.view();
+  return {cellsplit_graph_init, context.get(), &view};
+}
+
 }  // namespace detail
 
 // Writes the number of each vertex's cell, counted from 0 in an order that depends only on structure, colors
@@ -219,15 +227,15 @@ template <class Graph, class CellMap>
 cellsplit_refine_stats refine(Context& context, const Graph& graph, CellMap cell_map,
                               cellsplit_refine_options options = {}) {
   const auto& snapshot = detail::snapshot_of(graph);
-  const cellsplit_graph_view view = snapshot.view();
-  const Handle<cellsplit_graph, cellsplit_graph_free> handle(cellsplit_graph_init, context.get(), &view);
-  std::vector<int> cells(view.vertices);
+  const auto handle = detail::handle_of(context, snapshot);
+  const auto& numbering = *snapshot.numbering();
+  std::vector<int> cells(numbering.size());
   options = detail::sized(options);
   options.from_colors = 1;
   options.cells = cells.data();
   auto stats = detail::sized<cellsplit_refine_stats>();
   check(cellsplit_refine(handle.get(), nullptr, nullptr, &options, &stats));
-  for (int v = 0; v < view.vertices; ++v) put(cell_map, snapshot.numbering()->vertex(v), cells[v]);
+  for (int v = 0; v < numbering.size(); ++v) put(cell_map, numbering.vertex(v), cells[v]);
   return stats;
 }
 
@@ -269,6 +277,93 @@ auto vertex_invariants(Context& context, const First& first, const Second& secon
   const auto cells_from = [&](int start) { return std::shared_ptr<const int>(cells, cells->data() + start); };
   return std::pair(VertexInvariant(one.numbering(), cells_from(0), stats.cells),
                    VertexInvariant(other.numbering(), cells_from(views[0].vertices), stats.cells));
+}
+
+// Writes each vertex's number in the canonical graph, unless `number_map` is a NoMap, and returns the hash
+// of that graph as text. The watch's `size` is set here, as in the calls below.
+template <class Graph, class NumberMap = NoMap>
+std::string canonize(Context& context, const Graph& graph, [[maybe_unused]] NumberMap number_map = {},
+                     cellsplit_watch watch = {}) {
+  const auto& snapshot = detail::snapshot_of(graph);
+  const cellsplit_graph_view view = snapshot.view();
+  const Handle<cellsplit_canon, cellsplit_canon_free> canon(cellsplit_canon_init, context.get());
+  watch = detail::sized(watch);
+  auto form = detail::sized<cellsplit_form>();
+  check(cellsplit_canonize_view(canon.get(), &view, &watch, &form));
+  cellsplit_hash hash{};
+  check(cellsplit_canon_hash(canon.get(), &hash));
+  std::array<char, CELLSPLIT_HASH_TEXT_SIZE> text{};
+  check(cellsplit_hash_text(&hash, text.data()));
+  if constexpr (!std::is_same_v<NumberMap, NoMap>) {
+    for (int i = 0; i < view.vertices; ++i) put(number_map, snapshot.numbering()->vertex(form.lab[i]), i);
+  }
+  return text.data();
+}
+
+// If the graphs are isomorphic, writes the vertex of `second` that each vertex of `first` corresponds to,
+// unless `image_map` is a NoMap. Running out of time throws.
+template <class First, class Second, class ImageMap = NoMap>
+bool isomorphism(Context& context, const First& first, const Second& second,
+                 [[maybe_unused]] ImageMap image_map = {}, cellsplit_watch watch = {}) {
+  const auto& one = detail::snapshot_of(first);
+  const auto& other = detail::snapshot_of(second);
+  std::vector<int> images(one.numbering()->size());
+  watch = detail::sized(watch);
+  int isomorphic = 0;
+  check(cellsplit_isomorphism(detail::handle_of(context, one).get(), detail::handle_of(context, other).get(),
+                              &watch, &isomorphic, images.data()));
+  if (isomorphic == 0) return false;
+  if constexpr (!std::is_same_v<ImageMap, NoMap>) {
+    for (int v = 0; v < one.numbering()->size(); ++v)
+      put(image_map, one.numbering()->vertex(v), other.numbering()->vertex(images[v]));
+  }
+  return true;
+}
+
+// The automorphism group of a graph, in terms of its vertex descriptors.
+template <class Vertex>
+class Group {
+ public:
+  Group(Context& context, const Snapshot<Vertex>& snapshot, const cellsplit_watch& watch)
+      : numbering_(snapshot.numbering()),
+        handle_(cellsplit_group_init, detail::handle_of(context, snapshot).get(), &watch) {
+    check(cellsplit_group_get(handle_.get(), &view_));
+  }
+
+  // Exact, in decimal.
+  [[nodiscard]] std::string order() const {
+    const char* decimal = nullptr;
+    check(cellsplit_group_order(handle_.get(), &decimal));
+    return decimal;
+  }
+
+  [[nodiscard]] double log10_order() const noexcept { return view_.log10_order; }
+  [[nodiscard]] int orbit_count() const noexcept { return view_.orbit_count; }
+  [[nodiscard]] size_t generator_count() const noexcept { return view_.generator_count; }
+
+  // The member of the vertex's orbit that the graph lists first.
+  [[nodiscard]] Vertex representative(const Vertex& vertex) const {
+    return numbering_->vertex(view_.orbits[numbering_->number(vertex)]);
+  }
+
+  // Each vertex that the generator moves, with its image.
+  [[nodiscard]] std::vector<std::pair<Vertex, Vertex>> generator(size_t index) const {
+    if (index >= generator_count()) throw Error(CELLSPLIT_INVALID_ARGUMENT, "there is no such generator");
+    std::vector<std::pair<Vertex, Vertex>> moves;
+    for (size_t i = view_.generator_starts[index]; i < view_.generator_starts[index + 1]; ++i)
+      moves.emplace_back(numbering_->vertex(view_.points[i]), numbering_->vertex(view_.images[i]));
+    return moves;
+  }
+
+ private:
+  std::shared_ptr<const Numbering<Vertex>> numbering_;
+  Handle<cellsplit_group, cellsplit_group_free> handle_;
+  cellsplit_group_view view_ = detail::sized<cellsplit_group_view>();
+};
+
+template <class Graph>
+auto automorphisms(Context& context, const Graph& graph, cellsplit_watch watch = {}) {
+  return Group(context, detail::snapshot_of(graph), detail::sized(watch));
 }
 
 }  // namespace cellsplit::bgl
