@@ -2,6 +2,7 @@
 #include <new>
 
 #include "session.hpp"
+#include "signals.hpp"
 #include "subcommands.hpp"
 
 using namespace cellsplit::command;
@@ -9,7 +10,6 @@ using namespace cellsplit::command;
 namespace {
 
 constexpr int kErrorStatus = 2;
-constexpr int kTimeLimitStatus = 3;
 
 int run(int argc, char** argv) {
   const std::vector<Subcommand> subcommands = {
@@ -20,6 +20,7 @@ int run(int argc, char** argv) {
   const Action action =
       parse_command_line(argc, argv, subcommands, [&](Arguments args) { common.declare(args); });
   if (!action) return 0;
+  if (common.time_limit > 0) enforce_time_limit(common.time_limit);
   Session session(common);
   int status = 0;
   try {

@@ -83,13 +83,15 @@ void Output::commit() {
 }
 
 void require_distinct(const std::string& output, const std::string& other) {
-  if (output.empty() || other.empty() || output == "-" || other == "-") return;
+  if (output.empty() || other.empty() || output == "-") return;
+  const bool is_input = other == "-";
   std::error_code missing;
   const auto kind = std::filesystem::status(output, missing).type();
   if (missing ? output == other
               : kind == std::filesystem::file_type::regular &&
-                    std::filesystem::equivalent(output, other, missing)) {
-    throw Failure("writing " + output + " would overwrite " + other + ", which this run also uses");
+                    std::filesystem::equivalent(output, is_input ? "/dev/stdin" : other, missing)) {
+    throw Failure("writing " + output + " would overwrite " + (is_input ? "standard input" : other) +
+                  ", which this run also uses");
   }
 }
 

@@ -27,6 +27,8 @@ void Progress::show(const char* stage, double fraction) {
   const Clock::time_point now = Clock::now();
   if (now < next_draw_) return;
   next_draw_ = now + std::chrono::milliseconds(100);
+  // The bar would erase a graph as it is typed.
+  if (fraction < 0 && std::string_view(stage) == "reading" && isatty(STDIN_FILENO) != 0) return;
 
   std::string line = std::string(kEraseLine) + stage;
   if (fraction >= 0) {

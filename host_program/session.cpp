@@ -25,7 +25,7 @@ void CommonOptions::declare(Arguments args) {
               {{"auto", CELLSPLIT_AUTO}, {"cpu", CELLSPLIT_CPU}, {"cuda", CELLSPLIT_CUDA}},
               "Where to compute; auto takes the faster one");
   args.option("--threads", "N", threads, "CPU threads; all cores by default").range(0, kMostThreads);
-  args.option("--time-limit", "SECONDS", time_limit, "Stop with status 3 after this long")
+  args.option("--time-limit", "SECONDS", time_limit, "Stop with status 3 after this long; 0 is no limit")
       .range(0, kLongestTimeLimit);
 }
 

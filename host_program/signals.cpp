@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cmath>
 #include <csignal>
 
 namespace cellsplit::command {
@@ -14,16 +15,28 @@ namespace {
 constexpr size_t kMostOpenOutputs = 8;
 std::array<std::atomic<const char*>, kMostOpenOutputs> unfinished_files;
 
-// Dying of the signal itself tells a shell loop to stop too, and a pipeline not to complain.
-void clean_up_and_die(int number) {
+void write_error(std::string_view text) {
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+}
+
+void clean_up() {
   for (const auto& slot : unfinished_files) {
     if (const char* path = slot.load()) unlink(path);
   }
-  if (progress_is_shown) {
-    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kEraseLine.data(), kEraseLine.size());
-  }
+  if (progress_is_shown) write_error(kEraseLine);
+}
+
+// Dying of the signal itself tells a shell loop to stop too, and a pipeline not to complain.
+void clean_up_and_die(int number) {
+  clean_up();
   std::signal(number, SIG_DFL);
   std::raise(number);
+}
+
+void clean_up_and_time_out(int /*number*/) {
+  clean_up();
+  write_error("cellsplit: the time limit ran out\n");
+  _exit(kTimeLimitStatus);
 }
 
 }  // namespace
@@ -35,6 +48,12 @@ void install_signal_handlers() {
   }
   std::signal(SIGPIPE, clean_up_and_die);
   std::signal(SIGXFSZ, SIG_IGN);  // the write fails instead, like one to a full disk
+}
+
+void enforce_time_limit(double seconds) {
+  constexpr unsigned kGraceSeconds = 1;  // an orderly stop also prints the results so far
+  std::signal(SIGALRM, clean_up_and_time_out);
+  alarm(static_cast<unsigned>(std::ceil(seconds)) + kGraceSeconds);
 }
 
 RemovedOnSignal::RemovedOnSignal(const char* path) : path_(path) {

@@ -6,7 +6,12 @@
 
 namespace cellsplit::command {
 
+constexpr int kTimeLimitStatus = 3;
+
 void install_signal_handlers();
+
+// Ends the command soon after this time, even inside a call that waits or never looks at the clock.
+void enforce_time_limit(double seconds);
 
 // Set while a progress bar is on the terminal, so that a signal can erase it.
 extern std::atomic<bool> progress_is_shown;

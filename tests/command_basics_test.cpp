@@ -52,6 +52,7 @@ TEST_CASE("bad usage and bad files give status 2 and name the cause", "[command]
                                                         {"refine", "empty"},
                                                         {"refine bad -o out.csv", "bad:2:"},
                                                         {"refine g -o ./g", "overwrite"},
+                                                        {"refine -o g <g", "overwrite"},
                                                         {"refine g -o out.csv.gz", "compress"},
                                                         {"refine g -o - --json", "standard output"},
                                                         {"refine g >/dev/full", "No space"},
@@ -121,6 +122,7 @@ TEST_CASE("a time limit, a signal, a closed pipe or a full disk leaves no file b
   folder.write("path", path_of(50'000));
   REQUIRE(run_in(folder, "mkfifo pipe").status == 0);
   check_run(run_in(folder, "cellsplit refine --time-limit 0.05 -o out.csv <>pipe"), 3, {"time limit"});
+  check_run(run_in(folder, "cellsplit refine pipe --time-limit 0.05 -o out.csv"), 3, {"time limit"});
   check_run(run_in(folder, "ulimit -f 8; cellsplit refine path -o out.csv"), 2, {"out.csv", "too large"});
 
   // The command opens its output before its input, so the file exists once the pipe has a reader.
