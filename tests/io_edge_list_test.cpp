@@ -230,11 +230,13 @@ TEST_CASE("a color table", "[io]") {
   CHECK(colors("\xef\xbb\xbf"
                "b;7\r\n") == std::vector<uint64_t>{0, 7, 0});
   CHECK(is_noted("a b\nb c\n", "2 vertices are not in", options));
+  CHECK(colors("Age,Colour,Name\n30,5,b\n") == std::vector<uint64_t>{0, 5, 0});
   const std::vector<uint64_t> named = colors("a red\nb blue\n=c red\n");
   CHECK((named[0] == named[2] && named[0] != named[1]));
   for (const auto& [table, cause] :
        {std::pair("a,1\nz,2\n", "no vertex \"z\""), std::pair("a,1\na,2\n", "another color"),
-        std::pair("a,1\nb,\n", "no color"), std::pair("a red\nb dark red\n", "3 fields")}) {
+        std::pair("a,1\nb,\n", "no color"), std::pair("a red\nb dark red\n", "3 fields"),
+        std::pair("vertex,color\n\n", "no row")}) {
     folder.write("colors.csv", table);
     check_refused("a b\n", {"colors.csv:2:", cause}, options);
   }
