@@ -117,8 +117,8 @@ cellsplit_status cellsplit_canon_hash(cellsplit_canon* canon, cellsplit_hash* ha
 cellsplit_status cellsplit_isomorphism(cellsplit_graph* first, cellsplit_graph* second,
                                        const cellsplit_watch* watch, int* isomorphic, int* mapping) {
   return guarded([&] {
-    Graph& from = enter(first);
-    Graph& to = enter(second);
+    Graph& from = enter(&required(first, "the first graph"));
+    Graph& to = enter(&required(second, "the second graph"));
     int& verdict = required(isomorphic, "isomorphic");
     if (mapping != nullptr) from.context().require_array(mapping, from.vertices(), Memory::host, "mapping");
     const auto found = find_isomorphism(from, to, read_watch(watch));
