@@ -69,6 +69,10 @@ Struct read_struct(const Struct* given, const char* name) {
 template <class Struct>
 void write_struct(Struct* out, Struct value, const char* name) {
   value.size = required(out, name).size;
+  if (value.size == sizeof value) {
+    *out = value;
+    return;
+  }
   check_struct_size(value.size, name);
   std::memcpy(out, &value, std::min(value.size, sizeof value));
 }

@@ -25,7 +25,7 @@ template <class Body>
 void parallel_ranges(const Host& host, size_t count, size_t grain, const Body& body) {
   grain = grain_of(host, grain);
   if (host.threads == 1 || count < 2 * grain) {
-    if (count > 0) body(size_t{0}, count, 0);
+if (count > 0) body(size_t{0}, count, 0);
     return;
   }
   std::atomic<size_t> next = 0;

@@ -56,7 +56,8 @@ Remainder::Remainder(Host& host, const Piece& piece) {
 }
 
 void Remainder::number_vertices(Host& host, const Piece& piece) {
-  const auto& [rows, cells] = piece;
+  const Rows& rows = piece.rows;
+  const Cells& cells = piece.cells;
   std::vector<Vertex> firsts;  // of each live cell, with the full degree
   int count = 0;
   size_t room = 0;

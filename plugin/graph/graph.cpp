@@ -34,13 +34,12 @@ Graph::Graph(std::shared_ptr<Context> context, const TaggedView& tagged)
       parallel_copy(context_->host(), colors_.data(), view.colors, bytes);
     }
   }
-  if (adopt_on_device(tagged)) return;
+  if (adopt_on_device(view, memory)) return;
   build_on_host(memory == Memory::device ? download_view(*context_, view).view : view);
   if (context_->backend() == Backend::cuda) folded_on_device();
 }
 
-bool Graph::adopt_on_device(const TaggedView& tagged) {
-  const auto& [view, memory] = tagged;
+bool Graph::adopt_on_device(const GraphView& view, Memory memory) {
   if (directed_ || view.labels != nullptr || vertices_ == 0 || !context_->device_is_open()) return false;
   const bool host_is_faster = memory == Memory::host && end_of_last_row(view) < kArcsWorthThreads;
   if (context_->backend() == Backend::automatic && host_is_faster) return false;
@@ -52,8 +51,9 @@ bool Graph::adopt_on_device(const TaggedView& tagged) {
 
 void Graph::build_on_host(const GraphView& view) {
   Host& host = context_->host();
+  constexpr int kThreadsToBeatOnePass = 4;
   const bool suits_one_thread =
-      vertices_ > 0 && (host.threads == 1 || end_of_last_row(view) < kArcsWorthThreads);
+      vertices_ > 0 && (host.threads < kThreadsToBeatOnePass || end_of_last_row(view) < kArcsWorthThreads);
   if (SimpleRows simple; suits_one_thread && simple.adopt(host, view)) {
     arcs_ = listed_.emplace(std::move(simple.listed)).rows.arcs;
     return;

@@ -54,7 +54,7 @@ class Graph {
   bool retreat_to_host();
 
  private:
-  bool adopt_on_device(const TaggedView& tagged);
+  bool adopt_on_device(const GraphView& view, Memory memory);
   void build_on_host(const GraphView& view);
   const ListedRows& download();
 

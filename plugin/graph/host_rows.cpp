@@ -1,12 +1,14 @@
 #include "graph/host_rows.hpp"
 
 #include <algorithm>
+#include <array>
 #include <climits>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "common/error.hpp"
+#include "cpu/pages.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/sort.hpp"
 
@@ -50,36 +52,48 @@ bool is_mirrored(const ListedRows& listed, int v, size_t arc, size_t earlier) {
   }
 }
 
-// How many upward arcs into the vertices [low, high) find their mirror at the target's cursor.
-uint64_t count_mirrored(const ListedRows& listed, size_t* cursors, int low, int high) {
-  const Rows rows = listed.rows;
-  const uint64_t* labels = listed.labels.empty() ? nullptr : listed.labels.data();
+// How many upward arcs out of the vertices [low, high) have a mirror. The arcs wait in a batch, so that the
+// two dependent loads of each overlap with the others'.
+uint64_t count_mirrored(const ListedRows& listed, int low, int high) {
+  struct Pending {
+    size_t arc;
+    size_t earlier;
+    int from;
+  };
+  std::array<Pending, 64> batch;
+  size_t waiting = 0;
   uint64_t found = 0;
-  for (int v = 0; v < high; ++v) {
-    // Where all lower vertices have had their turn, the row's own cursor has passed the arcs to them.
-    const size_t end = rows.offsets[v + 1];
-    size_t arc = low == 0 ? cursors[v] : lower_arc(rows, v, std::max(low, v));
-    while (arc < end && rows.targets[arc] <= v) ++arc;
-    for (; arc < end && rows.targets[arc] < high; ++arc) {
-      const size_t mirror = std::min(cursors[rows.targets[arc]]++, rows.arcs - 1);
-      found += static_cast<uint64_t>(rows.targets[mirror] == v &&
-                                     (labels == nullptr || labels[mirror] == labels[arc]));
+  const Rows rows = listed.rows;
+  const auto check_batch = [&] {
+    for (const Pending& each : std::span(batch.data(), waiting)) {
+      const size_t* row = rows.offsets + rows.targets[each.arc];
+      __builtin_prefetch(rows.targets + row[0]);
+      __builtin_prefetch(rows.targets + ((row[0] + row[1]) / 2));
+    }
+    for (const auto& [arc, earlier, from] : std::span(batch.data(), std::exchange(waiting, 0)))
+      found += static_cast<uint64_t>(is_mirrored(listed, from, arc, earlier));
+  };
+  for (int v = low; v < high; ++v) {
+    size_t earlier = 0;
+    for (size_t arc = lower_arc(rows, v, v + 1); arc < rows.offsets[v + 1]; ++arc) {
+      earlier = arc > rows.offsets[v] && rows.targets[arc - 1] == rows.targets[arc] ? earlier + 1 : 0;
+      __builtin_prefetch(rows.offsets + rows.targets[arc]);
+      batch[waiting++] = {arc, earlier, v};
+      if (waiting == batch.size()) check_batch();
     }
   }
-  for (int v = low; v < high; ++v) {
-    if (cursors[v] > rows.offsets[v + 1]) fail_on_first_one_way_arc(listed);
-  }
+  check_batch();
   return found;
 }
 
 }  // namespace
 
 void HostRows::lay_out(Host& host, int vertices, const int* degrees) {
-  offsets.reset(host, size_t{1} + vertices);
+  if (offsets.reset(host, size_t{1} + vertices)) fault_in(host, offsets.data(), offsets.size());
   offsets[vertices] = parallel_scan(
       host, vertices, [&](size_t v) { return degrees[v]; },
       [&](size_t v, size_t before) { offsets[v] = before; });
-  targets.reset(host, offsets[vertices]);
+  if (targets.reset(host, offsets[vertices])) fault_in(host, targets.data(), targets.size());
   int max_degree = 0;
   for (int v = 0; v < vertices; ++v) max_degree = std::max(max_degree, degrees[v]);
   rows = {.vertices = vertices,
@@ -164,25 +178,14 @@ ListedRows copy_view(Host& host, const GraphView& view) {
   return listed;
 }
 
-void require_undirected(Host& host, const ListedRows& listed) {
-  // Going through the rows in order meets the arcs into a vertex in the order of its own row, so a cursor
-  // finds each mirror. If all arcs to higher vertices have one, and are half of all arcs, the mirrors are the
-  // rest.
-  const Rows rows = listed.rows;
-  HostArray<size_t> cursors(host, rows.vertices);
-  const size_t parts = std::clamp<size_t>(rows.arcs / (4 * grain_of(host, kLightGrain)), 1, host.threads);
-  const auto first_of = [&](size_t part) {
-    return static_cast<int>(
-        std::lower_bound(rows.offsets, rows.offsets + rows.vertices, rows.arcs * part / parts) -
-        rows.offsets);
-  };
-  const uint64_t mirrored = parallel_sum(host, parts, 1, [&](size_t part) {
-    const int low = first_of(part);
-    const int high = first_of(part + 1);
-    std::copy(rows.offsets + low, rows.offsets + high, cursors.data() + low);
-    return count_mirrored(listed, cursors.data(), low, high);
-  });
-  if ((2 * mirrored) + listed.loops != rows.arcs) fail_on_first_one_way_arc(listed);
+void require_undirected(const Host& host, const ListedRows& listed) {
+  // If all arcs to higher vertices have a mirror, and are half of all arcs, then the mirrors are the rest.
+  std::atomic<uint64_t> mirrored = 0;
+  parallel_ranges(host, listed.rows.vertices, row_grain(listed.rows.mean_degree()),
+                  [&](size_t low, size_t high, int /*worker*/) {
+                    mirrored += count_mirrored(listed, static_cast<int>(low), static_cast<int>(high));
+                  });
+  if ((2 * mirrored) + listed.loops != listed.rows.arcs) fail_on_first_one_way_arc(listed);
 }
 
 }  // namespace cellsplit

@@ -84,6 +84,6 @@ inline int checked_neighbor(const GraphView& view, size_t v, size_t arc) {
 ListedRows copy_view(Host& host, const GraphView& view);
 
 // Fails, naming an arc, unless each arc has a mirror image with the same label.
-void require_undirected(Host& host, const ListedRows& listed);
+void require_undirected(const Host& host, const ListedRows& listed);
 
 }  // namespace cellsplit
