@@ -44,7 +44,8 @@ void check_struct_size(size_t size, const char* name) {
 void check_unknown_fields(const void* given, size_t size, size_t known, const char* name) {
   const auto* bytes = static_cast<const char*>(given);
   if (size > known && std::any_of(bytes + known, bytes + size, [](char byte) { return byte != 0; })) {
-    fail(Status::invalid_argument, name, " sets fields that version " CELLSPLIT_VERSION_TEXT " does not have");
+    fail(Status::invalid_argument, name,
+         " sets fields that version " CELLSPLIT_VERSION_TEXT " does not have");
   }
 }
 
@@ -71,7 +72,7 @@ const char* cellsplit_last_error() { return last_error; }
 cellsplit_status cellsplit_hash_text(const cellsplit_hash* hash, char* text) {
   return guarded([&] {
     const cellsplit_hash& given = required(hash, "hash");
-    std::snprintf(&required(text, "text"), CELLSPLIT_HASH_TEXT_SIZE, "%.15s:%016" PRIx64 "%016" PRIx64, given.tag,
-                  given.high, given.low);
+    std::snprintf(&required(text, "text"), CELLSPLIT_HASH_TEXT_SIZE, "%.15s:%016" PRIx64 "%016" PRIx64,
+                  given.tag, given.high, given.low);
   });
 }

@@ -19,8 +19,8 @@ cellsplit_status cellsplit_quotient_init(cellsplit_quotient** out, cellsplit_gra
     cellsplit_quotient quotient;
     quotient.cell_sizes =
         trace_quotient(self, lab, ptn, [&](int from, int to, uint64_t label, uint64_t count) {
-          quotient.arcs.push_back({from, to, label, count});
-        });
+      quotient.arcs.push_back({from, to, label, count});
+    });
     return quotient;
   });
 }

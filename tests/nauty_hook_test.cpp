@@ -202,10 +202,10 @@ TEST_CASE("a failure at any node ends the search and reaches the caller", "[hook
     int failures = 0;
     for (; status != CELLSPLIT_OK; ++failures) {
       int polls_left = failures;
-      const auto watch = sized<cellsplit_watch>(
-          {.progress = [](void* left, const char* /*stage*/,
-                          double /*fraction*/) { return (*static_cast<int*>(left))-- > 0 ? 0 : 1; },
-           .user = &polls_left});
+      const auto watch =
+          sized<cellsplit_watch>({.progress = [](void* left, const char* /*stage*/, double /*fraction*/) {
+        return (*static_cast<int*>(left))-- > 0 ? 0 : 1;
+      }, .user = &polls_left});
       spy = {&input};
       NautySearch search(input);
       search.options.userrefproc = cellsplit_nauty_refine;

@@ -226,13 +226,12 @@ size_t HostCounter::list_cell(const Rows& rows, const int* lab, LabRange cell, V
   if (threads == 1) return tally(0, n).list(rows, members(lab, cell), entries);
   unsigned* counts = counts_.data();
   add_in_parallel(rows, members(lab, cell), threads, counts);
-  return parallel_scan(
-      host_, n, [&](size_t v) { return counts[v] != 0 ? 1 : 0; },
-      [&](size_t v, size_t place) {
-        if (counts[v] != 0 && entries != nullptr)
-          entries[place] = {static_cast<int>(v), static_cast<int>(counts[v])};
-        counts[v] = 0;
-      });
+  return parallel_scan(host_, n, [&](size_t v) { return counts[v] != 0 ? 1 : 0; },
+                       [&](size_t v, size_t place) {
+    if (counts[v] != 0 && entries != nullptr)
+      entries[place] = {static_cast<int>(v), static_cast<int>(counts[v])};
+    counts[v] = 0;
+  });
 }
 
 size_t HostCounter::list_in_turn(const Rows& rows, const CountJob& job, VertexCount* entries, size_t* ends) {

@@ -132,7 +132,8 @@ bool rows_agree(const Rows& rows, const HostPartition& partition, int begin, int
 }
 
 // An upper bound. Hubs are nearly always singletons, and must not set the size of every thread's table.
-size_t longest_live_row(const Host& host, const Rows& rows, const HostPartition& partition, int begin, int end) {
+size_t longest_live_row(const Host& host, const Rows& rows, const HostPartition& partition, int begin,
+                        int end) {
   constexpr int kHarmless = 4096;
   if (rows.max_degree <= kHarmless) return rows.max_degree;
   std::atomic<int> longest = kHarmless;
@@ -161,15 +162,15 @@ bool RowComparer::cells_agree(Host& host, const Rows& rows, const HostPartition&
   };
 
   std::atomic<bool> agree = true;
-  parallel_ranges(
-      host, end - begin, row_grain(rows.mean_degree()), [&](size_t first, size_t last, int worker) {
-        const auto agree_by = [&](const auto& key_of) {
-          return rows_agree(rows, partition, begin + static_cast<int>(first), begin + static_cast<int>(last),
-                            LongRow(&tables_[slots * worker], most_keys), key_of);
-        };
-        const bool is_plain = rows.kinds == nullptr && names == nullptr;
-        if (agree && !(is_plain ? agree_by(cell_of) : agree_by(kind_and_name_of))) agree = false;
-      });
+  parallel_ranges(host, end - begin, row_grain(rows.mean_degree()),
+                  [&](size_t first, size_t last, int worker) {
+    const auto agree_by = [&](const auto& key_of) {
+      return rows_agree(rows, partition, begin + static_cast<int>(first), begin + static_cast<int>(last),
+                        LongRow(&tables_[slots * worker], most_keys), key_of);
+    };
+    const bool is_plain = rows.kinds == nullptr && names == nullptr;
+    if (agree && !(is_plain ? agree_by(cell_of) : agree_by(kind_and_name_of))) agree = false;
+  });
   return agree;
 }
 

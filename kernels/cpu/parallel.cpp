@@ -15,9 +15,8 @@ int default_thread_count() { return tbb::info::default_concurrency(); }
 void run_on_workers(int workers, void (*task)(const void* state, int worker), const void* state) {
   tbb::this_task_arena::isolate([&] {
     tbb::task_group_context apart_from_the_caller(tbb::task_group_context::isolated);
-    tbb::parallel_for(
-        0, workers, [&](int worker) { task(state, worker); }, tbb::simple_partitioner(),
-        apart_from_the_caller);
+    tbb::parallel_for(0, workers, [&](int worker) { task(state, worker); }, tbb::simple_partitioner(),
+                      apart_from_the_caller);
   });
 }
 

@@ -25,7 +25,7 @@ template <class Body>
 void parallel_ranges(const Host& host, size_t count, size_t grain, const Body& body) {
   grain = grain_of(host, grain);
   if (host.threads == 1 || count < 2 * grain) {
-if (count > 0) body(size_t{0}, count, 0);
+    if (count > 0) body(size_t{0}, count, 0);
     return;
   }
   std::atomic<size_t> next = 0;
@@ -34,9 +34,9 @@ if (count > 0) body(size_t{0}, count, 0);
       body(begin, std::min(count, begin + grain), worker);
     }
   };
-  run_on_workers(
-      static_cast<int>(std::min<size_t>(host.threads, (count + grain - 1) / grain)),
-      [](const void* state, int worker) { (*static_cast<decltype(&drain)>(state))(worker); }, &drain);
+  run_on_workers(static_cast<int>(std::min<size_t>(host.threads, (count + grain - 1) / grain)),
+                 [](const void* state, int worker) { (*static_cast<decltype(&drain)>(state))(worker); },
+                 &drain);
 }
 
 // For loops that do a few nanoseconds of work an item.

@@ -112,11 +112,10 @@ void HostRefiner::touch_everything() {
 
 void HostRefiner::list_active_cells() {
   active_are_listed_ = true;
-  parallel_scan(
-      host_, active_flags_.size(), [&](size_t p) { return active_flags_[p]; },
-      [&](size_t p, uint64_t before) {
-        if (active_flags_[p] != 0) active_cells_[before] = static_cast<int>(p);
-      });
+  parallel_scan(host_, active_flags_.size(), [&](size_t p) { return active_flags_[p]; },
+                [&](size_t p, uint64_t before) {
+    if (active_flags_[p] != 0) active_cells_[before] = static_cast<int>(p);
+  });
   std::ranges::fill(active_flags_, 0);
 }
 

@@ -164,13 +164,12 @@ __global__ void __launch_bounds__(kThreads)
   for (; begin < end; ++tile) {
     const size_t tile_end = min(end, tiles.starts[tile + 1]);
     const unsigned* marks = cell.scratch.marks + (((tile % tiles.per_window) << kSourceBits) / kWarp);
-    stream_items(
-        tiles.arcs, begin, tile_end, threadIdx.x, kThreads,
-        [&](unsigned arc) { return marks[(arc >> kTargetBits) / kWarp]; },
-        [&](bool is_live, unsigned arc, unsigned word) {
-          const bool counts = is_live && ((word >> ((arc >> kTargetBits) % kWarp)) & 1) != 0;
-          atomicAdd(bins + (counts ? arc % kTileWindow : kTileWindow), 1);
-        });
+    stream_items(tiles.arcs, begin, tile_end, threadIdx.x, kThreads, [&](unsigned arc) {
+      return marks[(arc >> kTargetBits) / kWarp];
+    }, [&](bool is_live, unsigned arc, unsigned word) {
+      const bool counts = is_live && ((word >> ((arc >> kTargetBits) % kWarp)) & 1) != 0;
+      atomicAdd(bins + (counts ? arc % kTileWindow : kTileWindow), 1);
+    });
     has_counts |= begin < tile_end;
     begin = tile_end;
     if (has_counts && (begin == end || (tile + 1) % tiles.per_window == 0)) {

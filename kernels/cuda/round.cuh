@@ -101,11 +101,9 @@ class Round {
       const int cell = span.length > 0 ? p_.cell_of(span.vertex) : 0;
       share_spans(rows, span, [&](const Share& share, int /*offset*/) {
         const uint64_t weight = signatures_.cell_weight(__shfl_sync(kFullWarp, cell, share.owner));
-        share.for_each_arc(
-            rows, [&](int v) { return p_.places[v]; },
-            [&](size_t arc, int v, int place) {
-              if (place != kSingleton) touch(v, signatures_.pushed(weight, rows, arc), place >= 0);
-            });
+        share.for_each_arc(rows, [&](int v) { return p_.places[v]; }, [&](size_t arc, int v, int place) {
+          if (place != kSingleton) touch(v, signatures_.pushed(weight, rows, arc), place >= 0);
+        });
       });
     };
     for_each_row(team_, rows, before_.active_vertices, [&](unsigned i) { return p_.active[i]; }, spread);
@@ -123,9 +121,9 @@ class Round {
       if (is_touched) touch(span.vertex, signature, true);
     };
     const auto is_live = [&](int v) { return p_.places[v] != kSingleton; };
-    for_each_row(
-        team_, rows_, p_.n,
-        [&](unsigned v) { return is_live(static_cast<int>(v)) ? static_cast<int>(v) : -1; }, collect);
+    for_each_row(team_, rows_, p_.n, [&](unsigned v) {
+      return is_live(static_cast<int>(v)) ? static_cast<int>(v) : -1;
+    }, collect);
     for_each_hub_piece(team_, rows_, is_live, collect);
   }
 
@@ -134,13 +132,11 @@ class Round {
     share_spans(rows_, span, [&](const Share& share, int offset) {
       uint64_t sum = 0;
       bool any = false;
-      share.for_each_arc(
-          rows_, [&](int v) { return p_.names[v]; },
-          [&](size_t arc, int /*v*/, int name) {
-            if (name >= 0) return;
-            sum += signatures_.pulled(signatures_.cell_weight(name & ~kFlag), rows_, arc);
-            any = true;
-          });
+      share.for_each_arc(rows_, [&](int v) { return p_.names[v]; }, [&](size_t arc, int /*v*/, int name) {
+        if (name >= 0) return;
+        sum += signatures_.pulled(signatures_.cell_weight(name & ~kFlag), rows_, arc);
+        any = true;
+      });
       const unsigned found = __ballot_sync(kFullWarp, any);
       if (found == 0) return;
       const int reader = (lane() - offset) * share.width;  // the first lane that read this lane's span

@@ -137,9 +137,8 @@ __device__ void for_each_arc(const Team& team, const RowsView& rows, Visit visit
   const auto read = [&](Span span) {
     share_spans(rows, span, [&](const Share& share, int /*offset*/) {
       const int v = __shfl_sync(kFullWarp, span.vertex, share.owner);
-      share.for_each_arc(
-          rows, [](int /*target*/) { return 0; },
-          [&](size_t arc, int target, int /*fetched*/) { visit(v, arc, target); });
+      share.for_each_arc(rows, [](int /*target*/) { return 0; },
+                         [&](size_t arc, int target, int /*fetched*/) { visit(v, arc, target); });
     });
   };
   for_each_row(team, rows, rows.vertices, [](unsigned v) { return static_cast<int>(v); }, read);

@@ -67,25 +67,25 @@ void Form::fill_and_sort(const Host& host, const ListedRows& given) {
   // In the given order, so that the reads stream and the scattered accesses can start early.
   parallel_ranges(host, n, row_grain(given.rows.mean_degree()),
                   [&](size_t begin, size_t end, int /*worker*/) {
-                    constexpr size_t kRowsAhead = 8;
-                    constexpr size_t kArcsAhead = 32;
-                    RowScratch scratch;
-                    for (size_t v = begin; v < end; ++v) {
-                      if (v + (2 * kRowsAhead) < n) {
-                        __builtin_prefetch(&arcs.offsets[new_names_[v + (2 * kRowsAhead)]]);
-                        __builtin_prefetch(arcs.targets.data() + arcs.offsets[new_names_[v + kRowsAhead]], 1);
-                      }
-                      const int name = new_names_[v];
-                      for (size_t from = given.offsets[v], to = arcs.offsets[name];
-                           from < given.offsets[v + 1]; ++from, ++to) {
-                        if (from + kArcsAhead < given.rows.arcs)
-                          __builtin_prefetch(&new_names_[given.targets[from + kArcsAhead]]);
-                        arcs.targets[to] = new_names_[given.targets[from]];
-                        if (!arcs.labels.empty()) arcs.labels[to] = given.labels[from];
-                      }
-                      arcs.sort_row_of(name, scratch);
-                    }
-                  });
+    constexpr size_t kRowsAhead = 8;
+    constexpr size_t kArcsAhead = 32;
+    RowScratch scratch;
+    for (size_t v = begin; v < end; ++v) {
+      if (v + (2 * kRowsAhead) < n) {
+        __builtin_prefetch(&arcs.offsets[new_names_[v + (2 * kRowsAhead)]]);
+        __builtin_prefetch(arcs.targets.data() + arcs.offsets[new_names_[v + kRowsAhead]], 1);
+      }
+      const int name = new_names_[v];
+      for (size_t from = given.offsets[v], to = arcs.offsets[name]; from < given.offsets[v + 1];
+           ++from, ++to) {
+        if (from + kArcsAhead < given.rows.arcs)
+          __builtin_prefetch(&new_names_[given.targets[from + kArcsAhead]]);
+        arcs.targets[to] = new_names_[given.targets[from]];
+        if (!arcs.labels.empty()) arcs.labels[to] = given.labels[from];
+      }
+      arcs.sort_row_of(name, scratch);
+    }
+  });
 }
 
 Hash128 Form::hash(const Host& host) const {

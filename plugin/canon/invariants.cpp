@@ -32,16 +32,15 @@ std::vector<uint64_t> for_each_vertex(const Effort& effort, const Rows& rows, st
     effort.poll();
     parallel_ranges(effort.host, std::min(batch, values.size() - done), row_grain(work_each / 2),
                     [&](size_t begin, size_t end, int worker) {
-                      Scratch scratch =
-                          std::move(scratches[worker]);  // on this thread's stack, away from the others'
-                      scratch.slots.resize(rows.vertices);
-                      for (size_t i = done + begin; i < done + end; ++i) {
-                        values[i] = invariant(vertices[i], scratch);
-                        for (const int v : scratch.listed) scratch.slots[v] = 0;
-                        scratch.listed.clear();
-                      }
-                      scratches[worker] = std::move(scratch);
-                    });
+      Scratch scratch = std::move(scratches[worker]);  // on this thread's stack, away from the others'
+      scratch.slots.resize(rows.vertices);
+      for (size_t i = done + begin; i < done + end; ++i) {
+        values[i] = invariant(vertices[i], scratch);
+        for (const int v : scratch.listed) scratch.slots[v] = 0;
+        scratch.listed.clear();
+      }
+      scratches[worker] = std::move(scratch);
+    });
   }
   return values;
 }

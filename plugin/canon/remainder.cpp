@@ -44,15 +44,14 @@ Remainder::Remainder(Host& host, const Piece& piece) {
   const bool misses_cache = piece.rows.vertices > 1 << 15;
   parallel_ranges(host, vertices_.size(), row_grain(piece.rows.mean_degree()) / 4 + 1,
                   [&](size_t begin, size_t end, int /*worker*/) {
-                    std::vector<uint64_t> live_arcs;
-                    for (size_t v = begin; v < end; ++v) {
-                      if (misses_cache) prefetch_ahead(piece.rows, v, end);
-                      const bool like_an_isolated_one = v > begin &&
-                                                        vertices_[v - 1].cell == vertices_[v].cell &&
-                                                        vertices_[v - 1].degree == 0;
-                      if (!like_an_isolated_one) reduce_row(piece, static_cast<int>(v), live_arcs);
-                    }
-                  });
+    std::vector<uint64_t> live_arcs;
+    for (size_t v = begin; v < end; ++v) {
+      if (misses_cache) prefetch_ahead(piece.rows, v, end);
+      const bool like_an_isolated_one =
+          v > begin && vertices_[v - 1].cell == vertices_[v].cell && vertices_[v - 1].degree == 0;
+      if (!like_an_isolated_one) reduce_row(piece, static_cast<int>(v), live_arcs);
+    }
+  });
 }
 
 void Remainder::number_vertices(Host& host, const Piece& piece) {

@@ -52,8 +52,8 @@ class Call {
              (out.accumulate ? 2 * kBusSecondsPerByte : kBusSecondsPerByte - kHostSecondsPerByte);
     };
     if (ran_on_device(out.memory, cost_on_device, [&](DeviceCounter& counter, DeviceRows& rows) {
-          return counter.count(rows, job_, out);
-        })) {
+      return counter.count(rows, job_, out);
+    })) {
       return;
     }
     const CountJob job = checked_on_host();
@@ -80,10 +80,10 @@ class Call {
     };
     size_t total = 0;
     if (ran_on_device(out.memory, cost_on_device, [&](DeviceCounter& counter, DeviceRows& rows) {
-          const std::optional<size_t> listed = counter.list(rows, job_, out);
-          total = listed.value_or(0);
-          return listed.has_value();
-        })) {
+      const std::optional<size_t> listed = counter.list(rows, job_, out);
+      total = listed.value_or(0);
+      return listed.has_value();
+    })) {
       return total;
     }
     const CountJob job = checked_on_host();
@@ -126,9 +126,9 @@ class Call {
   bool ran_on_device(Memory result_memory, const Cost& result_cost, const Run& run) {
     Device* device = choose_device(result_memory, result_cost);
     return device != nullptr && try_on_device(graph_, [&] {
-             if (!space_.on_device) space_.on_device = device->make_counter();
-             if (!run(*space_.on_device, graph_.listed_on_device())) refuse_vertices();
-           });
+      if (!space_.on_device) space_.on_device = device->make_counter();
+      if (!run(*space_.on_device, graph_.listed_on_device())) refuse_vertices();
+    });
   }
 
   // The job with `lab` on the host and its vertices checked.

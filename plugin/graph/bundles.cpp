@@ -17,15 +17,14 @@ Bundles::Bundles(Host& host, const ListedRows& listed, Of which) {
     const Rows& rows = listed.rows;
     parallel_ranges(host, rows.vertices, row_grain(rows.mean_degree()),
                     [&](size_t first, size_t last, int worker) {
-                      for (size_t v = first; v < last; ++v) {
-                        for (size_t arc = rows.offsets[v], end = 0; arc < rows.offsets[v + 1]; arc = end) {
-                          end = listed.run_end(arc, rows.offsets[v + 1]);
-                          const bool is_loop = rows.targets[arc] == static_cast<int>(v);
-                          if (is_loop == (which == Of::loops))
-                            visit(worker, arc, Labels(&listed.labels[arc], end - arc));
-                        }
-                      }
-                    });
+      for (size_t v = first; v < last; ++v) {
+        for (size_t arc = rows.offsets[v], end = 0; arc < rows.offsets[v + 1]; arc = end) {
+          end = listed.run_end(arc, rows.offsets[v + 1]);
+          const bool is_loop = rows.targets[arc] == static_cast<int>(v);
+          if (is_loop == (which == Of::loops)) visit(worker, arc, Labels(&listed.labels[arc], end - arc));
+        }
+      }
+    });
   };
 
   ValueRanks singles(host.threads);

@@ -90,9 +90,8 @@ uint64_t count_mirrored(const ListedRows& listed, int low, int high) {
 
 void HostRows::lay_out(Host& host, int vertices, const int* degrees) {
   if (offsets.reset(host, size_t{1} + vertices)) fault_in(host, offsets.data(), offsets.size());
-  offsets[vertices] = parallel_scan(
-      host, vertices, [&](size_t v) { return degrees[v]; },
-      [&](size_t v, size_t before) { offsets[v] = before; });
+  offsets[vertices] = parallel_scan(host, vertices, [&](size_t v) { return degrees[v]; },
+                                    [&](size_t v, size_t before) { offsets[v] = before; });
   if (targets.reset(host, offsets[vertices])) fault_in(host, targets.data(), targets.size());
   int max_degree = 0;
   for (int v = 0; v < vertices; ++v) max_degree = std::max(max_degree, degrees[v]);
@@ -142,35 +141,35 @@ ListedRows copy_view(Host& host, const GraphView& view) {
   std::atomic<bool> has_stray = false;
   parallel_ranges(host, n, row_grain(listed.rows.mean_degree()),
                   [&](size_t begin, size_t end, int /*worker*/) {
-                    RowScratch scratch;
-                    uint64_t loops_here = 0;
-                    int repeats = 0;
-                    for (size_t v = begin; v < end; ++v) {
-                      const size_t length = listed.rows.degree(v);
-                      if (length == 0) continue;
-                      int* row = &listed.targets[listed.offsets[v]];
-                      const int* given = view.neighbors + view.starts[v];
-                      const int self = static_cast<int>(v);
-                      row[0] = given[0];
-                      int own = static_cast<int>(given[0] == self);
-                      int descents = 0;
-                      for (size_t i = 1; i < length; ++i) {
-                        row[i] = given[i];
-                        own += static_cast<int>(given[i] == self);
-                        descents |= static_cast<int>(given[i] <= given[i - 1]);
-                      }
-                      loops_here += own;
-                      if (view.labels != nullptr)
-                        std::copy_n(view.labels + view.starts[v], length, &listed.labels[listed.offsets[v]]);
-                      if (descents != 0) {
-                        listed.sort_row_of(v, scratch);
-                        for (size_t i = 1; i < length; ++i) repeats |= static_cast<int>(row[i] == row[i - 1]);
-                      }
-                      if (row[0] < 0 || row[length - 1] >= view.vertices) has_stray = true;
-                    }
-                    loops += loops_here;
-                    if (repeats != 0) has_parallel = true;
-                  });
+    RowScratch scratch;
+    uint64_t loops_here = 0;
+    int repeats = 0;
+    for (size_t v = begin; v < end; ++v) {
+      const size_t length = listed.rows.degree(v);
+      if (length == 0) continue;
+      int* row = &listed.targets[listed.offsets[v]];
+      const int* given = view.neighbors + view.starts[v];
+      const int self = static_cast<int>(v);
+      row[0] = given[0];
+      int own = static_cast<int>(given[0] == self);
+      int descents = 0;
+      for (size_t i = 1; i < length; ++i) {
+        row[i] = given[i];
+        own += static_cast<int>(given[i] == self);
+        descents |= static_cast<int>(given[i] <= given[i - 1]);
+      }
+      loops_here += own;
+      if (view.labels != nullptr)
+        std::copy_n(view.labels + view.starts[v], length, &listed.labels[listed.offsets[v]]);
+      if (descents != 0) {
+        listed.sort_row_of(v, scratch);
+        for (size_t i = 1; i < length; ++i) repeats |= static_cast<int>(row[i] == row[i - 1]);
+      }
+      if (row[0] < 0 || row[length - 1] >= view.vertices) has_stray = true;
+    }
+    loops += loops_here;
+    if (repeats != 0) has_parallel = true;
+  });
   if (has_stray) fail_on_first_stray_neighbor(view);
   listed.loops = loops;
   listed.has_parallel_arcs = has_parallel;
@@ -183,8 +182,8 @@ void require_undirected(const Host& host, const ListedRows& listed) {
   std::atomic<uint64_t> mirrored = 0;
   parallel_ranges(host, listed.rows.vertices, row_grain(listed.rows.mean_degree()),
                   [&](size_t low, size_t high, int /*worker*/) {
-                    mirrored += count_mirrored(listed, static_cast<int>(low), static_cast<int>(high));
-                  });
+    mirrored += count_mirrored(listed, static_cast<int>(low), static_cast<int>(high));
+  });
   if ((2 * mirrored) + listed.loops != listed.rows.arcs) fail_on_first_one_way_arc(listed);
 }
 

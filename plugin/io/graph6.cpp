@@ -92,9 +92,9 @@ void decode_graph6(std::string_view body, uint64_t n, Draft& draft) {
   if (n <= kMostSmallVertices) return decode_small_graph6(body, static_cast<int>(n), draft);
   decode_matrix(body, n * (n - 1) / 2, draft,
                 [column = uint32_t{1}, start = uint64_t{0}](uint64_t at) mutable {
-                  while (at - start >= column) start += column++;
-                  return Edge{static_cast<uint32_t>(at - start), column};
-                });
+    while (at - start >= column) start += column++;
+    return Edge{static_cast<uint32_t>(at - start), column};
+  });
 }
 
 void decode_digraph6(std::string_view body, uint64_t n, bool transposed, Draft& draft) {

@@ -40,16 +40,16 @@ std::optional<std::pair<size_t, size_t>> named_ends(const Row& row) {
 
 // "node1, node2" names columns, unless the vertices are called node3 and so on.
 bool numbers_its_columns(const Row& first, Rows rest) {
-  return std::ranges::any_of(
-      std::array{"node", "vertex", "id", "name", "gene", "protein"}, [&](std::string stem) {
-        const auto is = [&](size_t column, const char* suffix) {
-          return plain_name(first[column]) == stem + suffix;
-        };
-        return ((is(0, "1") && is(1, "2")) || (is(0, "a") && is(1, "b"))) &&
-               std::ranges::none_of(rest, [&](const Row& row) {
-                 return plain_name(row[0]).starts_with(stem) || plain_name(row[1]).starts_with(stem);
-               });
-      });
+  return std::ranges::any_of(std::array{"node", "vertex", "id", "name", "gene", "protein"},
+                             [&](std::string stem) {
+    const auto is = [&](size_t column, const char* suffix) {
+      return plain_name(first[column]) == stem + suffix;
+    };
+    return ((is(0, "1") && is(1, "2")) || (is(0, "a") && is(1, "b"))) &&
+           std::ranges::none_of(rest, [&](const Row& row) {
+      return plain_name(row[0]).starts_with(stem) || plain_name(row[1]).starts_with(stem);
+    });
+  });
 }
 
 // Pairs of words that name columns more often than vertices.

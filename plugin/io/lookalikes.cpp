@@ -36,9 +36,9 @@ bool is_named_matrix(Rows rows, bool whole) {
   const Rows body = rows.subspan(1);
   const auto heads_rows = [&](std::span<const std::string> names) {
     return could_be_square(body, names.size(), whole) &&
-           std::ranges::equal(names.first(body.size()), body, {}, {},
-                              [](const Row& row) { return row[0]; }) &&
-           std::ranges::any_of(body, [&](const Row& row) { return row.fields.size() == names.size() + 1; });
+           std::ranges::equal(names.first(body.size()), body, {}, {}, [](const Row& row) {
+      return row[0];
+    }) && std::ranges::any_of(body, [&](const Row& row) { return row.fields.size() == names.size() + 1; });
   };
   return heads_rows(top) || heads_rows(top.subspan(1));
 }
@@ -65,8 +65,8 @@ bool has_row_numbers(const Row& header, Rows body) {
   size_t number = 0;
   return !header.before_gap && header.fields.size() > 1 && body.size() > 1 &&
          std::ranges::none_of(header.fields, is_number) && std::ranges::all_of(body, [&](const Row& row) {
-           return row.fields.size() == header.fields.size() + 1 && to_count(row[0]) == ++number;
-         });
+    return row.fields.size() == header.fields.size() + 1 && to_count(row[0]) == ++number;
+  });
 }
 
 }  // namespace

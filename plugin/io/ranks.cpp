@@ -81,10 +81,9 @@ HostArray<Word> mark_numbers(const NumberedEnds& ends, uint32_t largest) {
 
 HostArray<uint32_t> rank_by_bitmap(const NumberedEnds& ends, uint32_t largest) {
   HostArray<Word> words = mark_numbers(ends, largest);
-  HostArray<uint32_t> numbers(
-      ends.host, parallel_scan(
-                     ends.host, words.size(), [&](size_t i) { return std::popcount(words[i].bits); },
-                     [&](size_t i, uint64_t sum) { words[i].before = sum; }));
+  HostArray<uint32_t> numbers(ends.host, parallel_scan(ends.host, words.size(), [&](size_t i) {
+    return std::popcount(words[i].bits);
+  }, [&](size_t i, uint64_t sum) { words[i].before = sum; }));
   parallel_for(ends.host, words.size(), kLightGrain, [&](size_t i) {
     for (auto [bits, rank] = words[i]; bits != 0; bits &= bits - 1)
       numbers[rank++] = i * 32 + std::countr_zero(bits);

@@ -16,13 +16,13 @@ PartitionInput ColorSplitter::split(Host& host, int vertices, const PartitionInp
 
   // lab_ first marks the vertices seen, to find any that `given` leaves out.
   parallel_for(host, n, kLightGrain, [&](size_t v) { lab_[v] = 0; });
-  const uint64_t boundaries = parallel_scan(
-      host, n, [&](size_t p) { return given.ptn != nullptr && p + 1 < n && given.ptn[p] == 0; },
-      [&](size_t p, uint64_t cell) {
-        const int v = given.lab != nullptr ? given.lab[p] : static_cast<int>(p);
-        if (v >= 0 && v < vertices) lab_[v] = 1;
-        items_[p] = {.vertex = v, .extra = static_cast<int>(cell)};
-      });
+  const uint64_t boundaries = parallel_scan(host, n, [&](size_t p) {
+    return given.ptn != nullptr && p + 1 < n && given.ptn[p] == 0;
+  }, [&](size_t p, uint64_t cell) {
+    const int v = given.lab != nullptr ? given.lab[p] : static_cast<int>(p);
+    if (v >= 0 && v < vertices) lab_[v] = 1;
+    items_[p] = {.vertex = v, .extra = static_cast<int>(cell)};
+  });
   if (parallel_find(host, n, kLightGrain, [&](size_t v) { return lab_[v] == 0; }) < n)
     require_permutation(given.lab, vertices);
 
@@ -48,10 +48,10 @@ Hash128 coloring_sum(const Host& host, int vertices, const PartitionInput& parti
                      const Coloring& coloring) {
   return parallel_hash_sum(host, partition.ptn != nullptr ? vertices : std::min(vertices, 1), kLightGrain,
                            [&](size_t p, Hash128& sum) {
-                             if (p > 0 && partition.ptn[p - 1] != 0) return;
-                             const int v = partition.lab != nullptr ? partition.lab[p] : 0;
-                             sum.add(digest({p, coloring.color(v), coloring.loop_class(v)}));
-                           });
+    if (p > 0 && partition.ptn[p - 1] != 0) return;
+    const int v = partition.lab != nullptr ? partition.lab[p] : 0;
+    sum.add(digest({p, coloring.color(v), coloring.loop_class(v)}));
+  });
 }
 
 }  // namespace cellsplit

@@ -23,12 +23,12 @@ bool is_unit_partition(const Graph& graph, const PartitionInput& partition) {
   std::atomic<bool> is_unit = partition.lab[last] == static_cast<int>(last);
   parallel_ranges(graph.context().host(), last, 2 * kLightGrain,
                   [&](size_t begin, size_t end, int /*worker*/) {
-                    if (!is_unit) return;
-                    int differs = 0;
-                    for (auto p = static_cast<int>(begin); p < static_cast<int>(end); ++p)
-                      differs |= (partition.lab[p] ^ p) | static_cast<int>(partition.ptn[p] == 0);
-                    if (differs != 0) is_unit = false;
-                  });
+    if (!is_unit) return;
+    int differs = 0;
+    for (auto p = static_cast<int>(begin); p < static_cast<int>(end); ++p)
+      differs |= (partition.lab[p] ^ p) | static_cast<int>(partition.ptn[p] == 0);
+    if (differs != 0) is_unit = false;
+  });
   return is_unit;
 }
 

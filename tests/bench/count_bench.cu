@@ -148,10 +148,9 @@ Step cub_histogram(const DeviceArray<int>& entries, const DeviceArray<int>& coun
 double copy_seconds(const DeviceArray<int>& entries) {
   const DeviceArray<int> copy(entries.size());
   return median_seconds([&] {
-           check(cudaMemcpyAsync(copy.data(), entries.data(), entries.bytes(), cudaMemcpyDeviceToDevice));
-           synchronize_device();
-         }) /
-         2;
+    check(cudaMemcpyAsync(copy.data(), entries.data(), entries.bytes(), cudaMemcpyDeviceToDevice));
+    synchronize_device();
+  }) / 2;
 }
 
 std::string microseconds(double seconds) { return std::to_string(std::lround(seconds * 1e6)) + " µs"; }

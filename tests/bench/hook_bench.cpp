@@ -74,11 +74,9 @@ void compare(Bench& bench, cellsplit_context* context, const Work& work, Target 
   const double stock_seconds = peer_seconds([&] {
     for (NautySearch& search : stock) search.run_stock();
   });
-  const double seconds = time_ours(
-      [&] {
-        for (NautySearch& search : ours) ok(search.run_hooked(context));
-      },
-      {});
+  const double seconds = time_ours([&] {
+    for (NautySearch& search : ours) ok(search.run_hooked(context));
+  }, {});
   bench.report({.work = work.name,
                 .seconds = seconds,
                 .peer = "sparsenauty",

@@ -109,16 +109,14 @@ Result read_edge_list(const EdgeList& list, const std::filesystem::path& path, i
   std::ofstream("/proc/self/clear_refs") << "5";  // resets the peak
   const double before = memory_figure("VmRSS:");
   // The file is in the page cache and each run takes new memory, so a long run needs no warming up.
-  const double seconds = peer_seconds(
-      [&] {
-        reader = open_path(context, path);
-        ok(cellsplit_reader_next(reader, nullptr, &record));
-        handle = make_graph(context, *record.view);
-      },
-      [&] {
-        reader.reset();
-        handle.reset();
-      });
+  const double seconds = peer_seconds([&] {
+    reader = open_path(context, path);
+    ok(cellsplit_reader_next(reader, nullptr, &record));
+    handle = make_graph(context, *record.view);
+  }, [&] {
+    reader.reset();
+    handle.reset();
+  });
   const size_t graph_bytes = (2 * record.edges * sizeof(int)) + (record.view->vertices * sizeof(size_t));
   char notes[80];
   std::snprintf(notes, sizeof notes, "%.2f GB/s; peak memory %.2f times the graph",

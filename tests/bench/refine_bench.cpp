@@ -73,15 +73,13 @@ Result measure(const TestGraph& input, const Mode& mode, const PeerRun& peer) {
   Graph handle;
   auto stats = sized<cellsplit_refine_stats>();
 
-  const double seconds = median_seconds(
-      [&] {
-        if (handle.get() == nullptr) handle = make_graph(context, input.view());
-        ok(cellsplit_refine(handle, ours.lab.data(), ours.ptn.data(), nullptr, &stats));
-      },
-      [&] {
-        ours = unit;
-        if (mode.with_upload) handle.reset();
-      });
+  const double seconds = median_seconds([&] {
+    if (handle.get() == nullptr) handle = make_graph(context, input.view());
+    ok(cellsplit_refine(handle, ours.lab.data(), ours.ptn.data(), nullptr, &stats));
+  }, [&] {
+    ours = unit;
+    if (mode.with_upload) handle.reset();
+  });
 
   std::string notes = std::to_string(stats.cells) + " cells, " + std::to_string(stats.rounds) + " rounds";
   if (mode.backend != CELLSPLIT_CPU) notes += ", " + std::to_string(stats.device_rounds) + " on the device";

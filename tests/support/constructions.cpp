@@ -73,8 +73,8 @@ TestGraph circulant(int vertices, const std::vector<int>& steps) {
 TestGraph paley(int prime) {
   std::set<int> squares;
   for (int x = 1; x < prime; ++x) squares.insert(x * x % prime);
-  return graph_where(
-      prime, [&](int v, int w) { return squares.contains((w - v + prime) % prime); }, prime % 4 == 3);
+  return graph_where(prime, [&](int v, int w) { return squares.contains((w - v + prime) % prime); },
+                     prime % 4 == 3);
 }
 
 TestGraph petersen() {

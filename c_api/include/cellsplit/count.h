@@ -54,7 +54,8 @@ CELLSPLIT_EXPORT cellsplit_status cellsplit_count_dense(cellsplit_graph* graph, 
 CELLSPLIT_EXPORT cellsplit_status cellsplit_count_sparse(cellsplit_graph* graph, const int* lab,
                                                          const cellsplit_cell* cells, int cell_count,
                                                          cellsplit_vertex_count* entries, size_t capacity,
-                                                         size_t* ends, const cellsplit_count_options* options);
+                                                         size_t* ends,
+                                                         const cellsplit_count_options* options);
 
 #ifdef __cplusplus
 }
