@@ -52,9 +52,12 @@ size_t HostRefiner::pull_by_vertex(Signatures signatures, size_t begin, size_t e
     constexpr size_t kShortRow = 32;
     if (const size_t next = v + kAhead; next < end && vertices[next].place >= 0) {
       __builtin_prefetch(&entries_[vertices[next].place], 1);
-      const size_t stop = std::min(rows.offsets[next + 1], rows.offsets[next] + kShortRow);
-      for (size_t arc = rows.offsets[next]; arc < stop; ++arc)
-        __builtin_prefetch(&weights[rows.targets[arc]]);
+      // In fours, so that this loop does not add a mispredicted branch of its own to each short row.
+      const size_t stop = std::min({rows.offsets[next + 1], rows.offsets[next] + kShortRow,
+                                    rows.arcs - std::min<size_t>(rows.arcs, 3)});
+      for (size_t arc = rows.offsets[next]; arc < stop; arc += 4) {
+        for (const int target : std::span(rows.targets + arc, 4)) __builtin_prefetch(&weights[target]);
+      }
     }
     const auto [cell, place] = vertices[v];
     if (place == HostPartition::kSingleton) continue;

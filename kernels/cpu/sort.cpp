@@ -29,6 +29,21 @@ uint64_t differing_bits(const Keyed* items, size_t count, uint64_t reference) {
   return differing;
 }
 
+// For up to four items. The row is padded in registers, so that no branch depends on its length.
+void sort_by_network(int* row, size_t length) {
+  if (length == 0) return;
+  const size_t last = length - 1;
+  std::array<int, 4> items;
+  for (size_t i = 0; i < items.size(); ++i)
+    items[i] = std::max(row[std::min(i, last)], i > last ? INT_MAX : INT_MIN);
+  for (const auto& [i, j] : {std::pair{0, 1}, {2, 3}, {0, 2}, {1, 3}, {1, 2}}) {
+    const int low = std::min(items[i], items[j]);
+    items[j] = std::max(items[i], items[j]);
+    items[i] = low;
+  }
+  for (size_t i = items.size(); i-- > 0;) row[std::min(i, last)] = items[i];
+}
+
 // Places each item by counting the smaller ones, which vectorizes and never mispredicts. Fails on repeats.
 template <size_t kCapacity>
 bool sort_by_rank(int* row, size_t length) {
@@ -142,9 +157,9 @@ void parallel_sort_by_key(const Host& host, Keyed* items, Keyed* spare, size_t c
 }
 
 void sort_row(int* row, size_t length) {
+  if (length <= 4) return sort_by_network(row, length);
   if (std::is_sorted(row, row + length)) return;
-  const bool sorted = length <= 4    ? sort_by_rank<4>(row, length)
-                      : length <= 16 ? sort_by_rank<16>(row, length)
+  const bool sorted = length <= 16   ? sort_by_rank<16>(row, length)
                       : length <= 32 ? sort_by_rank<32>(row, length)
                                      : length <= 64 && sort_by_rank<64>(row, length);
   if (!sorted) boost::sort::pdqsort_branchless(row, row + length);

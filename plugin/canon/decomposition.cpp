@@ -109,14 +109,28 @@ class Decomposition {
       constexpr size_t kGrain = 64;
       parallel_ranges(effort_.host, batch.size(), kGrain, [&](size_t begin, size_t end, int /*worker*/) {
         Host alone;
+        const Solution* previous = nullptr;
         for (Solution& solution : batch.subspan(begin, end - begin)) {
-          if (suits_workers(solution)) solve({alone, unwatched}, solution);
+          if (!suits_workers(solution)) continue;
+          solve({alone, unwatched}, solution);
+          if (previous == nullptr || !share_if_equal(*previous, solution)) previous = &solution;
         }
       });
       for (Solution& solution : batch) {
         if (!suits_workers(solution)) solve(effort_, solution);
       }
     }
+  }
+
+  // Repeated parts are common, and only the first of them needs to keep its solution.
+  bool share_if_equal(const Solution& earlier, Solution& later) {
+    const Component& model = components_[earlier.component];
+    Component& copy = components_[later.component];
+    if (model.family != copy.family || model.size != copy.size || earlier.certificate != later.certificate)
+      return false;
+    copy.solution = model.solution;
+    later = {.component = later.component};
+    return true;
   }
 
   // Puts a component's members in canonical order.
@@ -170,7 +184,7 @@ class Decomposition {
   void arrange_family(std::span<Component> family, Symmetries& symmetries) {
     const auto before = [&](const Component& a, const Component& b) {
       if (a.size != b.size) return a.size < b.size;
-      return a.solution != kDiscrete &&
+      return a.solution != b.solution &&
              solutions_[a.solution].certificate < solutions_[b.solution].certificate;
     };
     if (!std::ranges::is_sorted(family, before)) std::ranges::stable_sort(family, before);
