@@ -25,16 +25,21 @@ class Decomposition {
     find_components();
     solve_components();
     Symmetries symmetries;
-    std::vector<int> next_in_cell(remainder_.size());
-    std::iota(next_in_cell.begin(), next_in_cell.end(), 0);
+    // The members are scattered over the remainder, so all threads fetch what the serial steps need.
+    labeled_.reset(effort_.host, members_.size());
+    HostArray<int> next_position(effort_.host, members_.size());  // by cell
+    parallel_for(effort_.host, members_.size(), kLightGrain, [&](size_t i) {
+      labeled_[i] = {remainder_[members_[i]].original, remainder_[members_[i]].cell};
+      next_position[i] = remainder_[i].position;
+    });
     for (auto family = components_.begin(), end = family; family != components_.end(); family = end) {
       end = std::find_if(family, components_.end(),
                          [&](const Component& other) { return other.family != family->family; });
       arrange_family({family, end}, symmetries);
     }
     for (const Component& component : components_) {
-      for (const int v : members_of(component))
-        lab[remainder_[next_in_cell[remainder_[v].cell]++].position] = remainder_[v].original;
+      for (const auto [original, cell] : std::span(&labeled_[component.begin], component.size))
+        lab[next_position[cell]++] = original;
     }
     return symmetries;
   }
@@ -48,6 +53,11 @@ class Decomposition {
     int solution;  // or kDiscrete, if it has one vertex in each cell and so is labeled already
   };
   static constexpr int kDiscrete = -1;
+
+  struct Member {
+    int original;
+    int cell;
+  };
 
   struct Solution {
     int component = 0;
@@ -209,8 +219,7 @@ class Decomposition {
     for (size_t i = 0; i < copies.size(); ++i) {
       const Component& next = copies[i + 1 < copies.size() ? i + 1 : 0];
       for (int k = 0; k < next.size; ++k) {
-        generators.add_move(remainder_[members_[copies[i].begin + k]].original,
-                            remainder_[members_[next.begin + k]].original);
+        generators.add_move(labeled_[copies[i].begin + k].original, labeled_[next.begin + k].original);
       }
     }
     generators.end_generator();
@@ -221,6 +230,7 @@ class Decomposition {
   Remainder remainder_;
   std::vector<Component> components_;
   std::vector<int> members_;
+  HostArray<Member> labeled_;  // like members_, once those are in canonical order
   std::vector<int> index_in_component_;
   std::vector<Solution> solutions_;
 };

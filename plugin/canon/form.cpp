@@ -43,8 +43,8 @@ void Form::assign(Graph& graph, std::span<const int> lab) {
   arcs.labels.reset(host, given.labels.size());
   constexpr size_t kMostArcsOnOneThread = size_t{1} << 18;
   constexpr size_t kMostVerticesInCache = size_t{1} << 17;
-  const bool serial_is_faster =
-      host.threads == 1 ? n <= kMostVerticesInCache : given.rows.arcs <= kMostArcsOnOneThread;
+  const bool serial_is_faster = host.threads == 1 ? n <= kMostVerticesInCache && given.rows.arcs <= UINT32_MAX
+                                                  : given.rows.arcs <= kMostArcsOnOneThread;
   if (serial_is_faster && !directed && given.labels.empty()) return fill_by_mirrors(host, given, lab);
   fill_and_sort(host, given);
 }
@@ -52,8 +52,9 @@ void Form::assign(Graph& graph, std::span<const int> lab) {
 // Writing each arc's mirror image, source after source, leaves every row sorted.
 void Form::fill_by_mirrors(Host& host, const ListedRows& given, std::span<const int> lab) {
   cursors_.reset(host, lab.size());
-  for (size_t name = 0; name < lab.size(); ++name) cursors_[lab[name]] = arcs.offsets[name];
-  size_t* cursors = cursors_.data();
+  for (size_t name = 0; name < lab.size(); ++name)
+    cursors_[lab[name]] = static_cast<uint32_t>(arcs.offsets[name]);
+  uint32_t* cursors = cursors_.data();
   int* targets = arcs.targets.data();
   for (int name = 0; const int v : lab) {
     for (const int w : given.rows.row(v)) targets[cursors[w]++] = name;

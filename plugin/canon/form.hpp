@@ -31,7 +31,7 @@ struct Form {
   void fill_by_mirrors(Host& host, const ListedRows& given, std::span<const int> lab);
   void fill_and_sort(const Host& host, const ListedRows& given);
 
-  HostArray<size_t> cursors_;
+  HostArray<uint32_t> cursors_;
   HostArray<int> new_names_;
   HostArray<int> degrees_;
 };
