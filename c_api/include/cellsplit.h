@@ -6,8 +6,10 @@
 #include "cellsplit/canon.h"
 #include "cellsplit/context.h"
 #include "cellsplit/count.h"
+#include "cellsplit/evolve.h"
 #include "cellsplit/graph.h"
 #include "cellsplit/io.h"
+#include "cellsplit/mlp.h"
 #include "cellsplit/refine.h"
 #include "cellsplit/search.h"
 
