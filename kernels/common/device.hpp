@@ -34,6 +34,8 @@ struct Copy {
 
 class DeviceCounter;
 class DeviceRefiner;
+template <class Real>
+class NetKernels;
 
 // A GPU as the drivers see it.
 class Device {
@@ -50,6 +52,11 @@ class Device {
   // Each feature's kernels, which keep their state between calls. They must not outlive the device.
   virtual std::unique_ptr<DeviceCounter> make_counter() = 0;
   virtual std::unique_ptr<DeviceRefiner> make_refiner() = 0;
+  virtual std::unique_ptr<NetKernels<float>> make_float_net_kernels() = 0;
+  virtual std::unique_ptr<NetKernels<double>> make_double_net_kernels() = 0;
+
+  // Uninitialized device memory, which must not outlive the device.
+  virtual std::shared_ptr<void> allocate_buffer(size_t bytes) = 0;
 
   // These return once the data has arrived.
   virtual void to_host(std::initializer_list<Copy> copies) = 0;

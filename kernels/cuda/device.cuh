@@ -77,6 +77,9 @@ class CudaDevice final : public Device {
   std::unique_ptr<DeviceRows> adopt_if_plain(const GraphView& view, Memory memory) override;
   std::unique_ptr<DeviceCounter> make_counter() override;
   std::unique_ptr<DeviceRefiner> make_refiner() override;
+  std::unique_ptr<NetKernels<float>> make_float_net_kernels() override;
+  std::unique_ptr<NetKernels<double>> make_double_net_kernels() override;
+  std::shared_ptr<void> allocate_buffer(size_t bytes) override;
   void to_host(std::initializer_list<Copy> copies) override;
   void to_device(std::initializer_list<Copy> copies) override;
   void require_device_array(const void* array, size_t bytes, const char* name) override;
