@@ -14,3 +14,5 @@ target_link_libraries(cellsplit_kernels PRIVATE Boost::headers TBB::tbb)
 target_compile_options(cellsplit_kernels PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--extended-lambda;-lineinfo>"
   $<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>)
+
+include(cpu/mlp/instruction_sets.cmake)

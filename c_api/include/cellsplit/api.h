@@ -73,6 +73,28 @@ extern "C" {
   CALL(group_get) \
   CALL(group_order) \
   CALL(reader_split) \
+  CALL(dataset_init) \
+  CALL(dataset_free) \
+  CALL(mlp_init) \
+  CALL(mlp_free) \
+  CALL(mlp_describe) \
+  CALL(mlp_train) \
+  CALL(mlp_members) \
+  CALL(mlp_evaluate) \
+  CALL(mlp_predict) \
+  CALL(mlp_get_weights) \
+  CALL(mlp_set_weights) \
+  CALL(mlp_set_metadata) \
+  CALL(mlp_metadata) \
+  CALL(mlp_save) \
+  CALL(mlp_load) \
+  CALL(population_init) \
+  CALL(population_free) \
+  CALL(population_describe) \
+  CALL(population_step) \
+  CALL(population_fitness) \
+  CALL(population_get_weights) \
+  CALL(population_best) \
   /* end of the calls */
 /* clang-format on */
 
