@@ -12,5 +12,6 @@
 #include "cellsplit/mlp.h"
 #include "cellsplit/refine.h"
 #include "cellsplit/search.h"
+#include "cellsplit/table.h"
 
 #endif

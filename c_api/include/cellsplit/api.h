@@ -95,6 +95,11 @@ extern "C" {
   CALL(population_fitness) \
   CALL(population_get_weights) \
   CALL(population_best) \
+  CALL(table_init) \
+  CALL(table_free) \
+  CALL(table_describe) \
+  CALL(table_texts) \
+  CALL(table_numbers) \
   /* end of the calls */
 /* clang-format on */
 
