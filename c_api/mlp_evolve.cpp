@@ -31,7 +31,7 @@ EvolutionRules read_rules(const cellsplit_population_options& options) {
           .individuals = individuals,
           .seed = options.seed,
           .crossover = read_setting(options.crossover, 0.9, 1, "crossover"),
-          .difference = read_setting(options.difference, 0.5, 2, "difference"),
+          .difference = read_setting(options.difference, 0.25, 2, "difference"),
           .tournament = in_range(or_default(options.tournament, 4), 1, individuals, "tournament"),
           .elites = read_setting(options.elites, 2, individuals - 1, "elites"),
           .mutation_rate = read_setting(options.mutation_rate, 0.1, 1, "mutation_rate"),

@@ -8,26 +8,14 @@
 
 namespace cellsplit {
 
-// The standard library's functions. A back end may pass faster ones of the same accuracy.
-struct StandardMath {
-  template <class Real>
-  CELLSPLIT_SHARED static Real exp(Real x) {
-    return std::exp(x);
-  }
-  template <class Real>
-  CELLSPLIT_SHARED static Real tanh(Real x) {
-    return std::tanh(x);
-  }
-};
-
 // NaN passes through each of them, so that divergence shows in the loss.
-template <class Math = StandardMath, class Real>
+template <class Real>
 CELLSPLIT_SHARED Real activate(Activation activation, Real sum) {
   switch (activation) {
     case Activation::sigmoid:
-      return 1 / (1 + Math::exp(-sum));
+      return 1 / (1 + std::exp(-sum));
     case Activation::tanh:
-      return Math::tanh(sum);
+      return std::tanh(sum);
     case Activation::relu:
       return sum < 0 ? 0 : sum;
     default:

@@ -23,7 +23,7 @@ typedef struct cellsplit_population_options {
   int individuals; /* at least 4; 0 is 128 */
   uint64_t seed;
   double crossover;      /* the chance of a mutant's gene, or of a second parent; 0 is 0.9 */
-  double difference;     /* differential: the factor F; 0 is 0.5 */
+  double difference;     /* differential: the factor F; 0 is 0.25 */
   int tournament;        /* genetic: individuals that compete to be a parent; 0 is 4 */
   int elites;            /* genetic: the fittest, which stay as they are; 0 is 2 */
   double mutation_rate;  /* genetic: the chance that a gene mutates; 0 is 0.1 */
