@@ -1,5 +1,6 @@
 #include "json.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 namespace cellsplit::command {
@@ -23,6 +24,11 @@ Json::Json(std::string_view text) {
   } catch (const nlohmann::json::type_error&) {
     text_ = nlohmann::json(latin1_to_utf8(text)).dump();
   }
+}
+
+std::string to_utf8(std::string_view text) {
+  const bool is_ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+  return is_ascii ? std::string(text) : nlohmann::json::parse(Json(text).text()).get<std::string>();
 }
 
 Json::Json(double number) : text_(nlohmann::json(number).dump()) {}

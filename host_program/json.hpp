@@ -7,11 +7,21 @@
 
 namespace cellsplit::command {
 
+// Text that is not UTF-8 is taken as Latin-1.
+std::string to_utf8(std::string_view text);
+
 // Json::object().set("cells", 3).set("names", Json::list().add("a")).text()
 class Json {
  public:
   static Json object() { return {'{', '}'}; }
   static Json list() { return {'[', ']'}; }
+
+  template <class Items>
+  static Json list_of(const Items& items) {
+    Json all = list();
+    for (const auto& item : items) all.add(item);
+    return all;
+  }
 
   // Text that is not UTF-8 is taken as Latin-1.
   Json(std::string_view text);

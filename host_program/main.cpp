@@ -13,8 +13,8 @@ constexpr int kErrorStatus = 2;
 
 int run(int argc, char** argv) {
   const std::vector<Subcommand> subcommands = {
-      info_subcommand(), count_subcommand(), refine_subcommand(), canon_subcommand(),
-      uniq_subcommand(), iso_subcommand(),   aut_subcommand(),
+      info_subcommand(), count_subcommand(), refine_subcommand(), canon_subcommand(),  uniq_subcommand(),
+      iso_subcommand(),  aut_subcommand(),   train_subcommand(),  evolve_subcommand(), predict_subcommand(),
   };
   CommonOptions common;
   const Action action =

@@ -12,5 +12,8 @@ Subcommand canon_subcommand();
 Subcommand uniq_subcommand();
 Subcommand iso_subcommand();
 Subcommand aut_subcommand();
+Subcommand train_subcommand();
+Subcommand evolve_subcommand();
+Subcommand predict_subcommand();
 
 }  // namespace cellsplit::command

@@ -16,3 +16,8 @@ add_executable(example_nauty_hook nauty_hook.c)
 target_link_libraries(example_nauty_hook PRIVATE cellsplit PkgConfig::NAUTY)
 add_test(NAME example_nauty_hook COMMAND example_nauty_hook)
 set_tests_properties(example_nauty_hook PROPERTIES PASS_REGULAR_EXPRESSION "^group order 120, orbits 1\n")
+
+add_executable(example_neural_net neural_net.c)
+target_link_libraries(example_neural_net PRIVATE cellsplit)
+add_test(NAME example_neural_net COMMAND example_neural_net)
+set_tests_properties(example_neural_net PROPERTIES PASS_REGULAR_EXPRESSION "^XOR: 0 1 1 0\n")

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "io/sample.hpp"
+#include "io/values.hpp"
 #include "io/words.hpp"
 
 namespace cellsplit::io {
@@ -22,10 +23,31 @@ size_t usual(Rows rows, const Measure& measure) {
 
 size_t width_of(const Row& row) { return row.fields.size(); }
 
-char choose_separator(Text& text) {
+// One name, above numbers that their decimal commas have cut in two.
+bool is_one_column_of_decimals(Rows rows) {
+  return rows.size() > 1 && width_of(rows[0]) == 1 &&
+         std::ranges::all_of(rows.subspan(1),
+                             [](const Row& row) { return width_of(row) <= 2 && is_number(row[0]); });
+}
+
+std::string one_line_a_row(std::string_view lines) {
+  std::string rows(lines);
+  bool quoted = false;
+  char previous = '\n';
+  for (char& c : rows) {
+    if (c == '"') quoted = !quoted && std::string_view("\n\t ,;|\"").find(previous) != std::string_view::npos;
+    previous = c;
+    if (quoted && c == '\n' && &c != &rows.back()) c = ' ';
+  }
+  return rows;
+}
+
+char choose_separator(Text& text, bool has_header) {
   constexpr size_t kEnoughForWideRows = 16 * kSampleBytes;
-  const std::string_view sample = text.peek(kEnoughForWideRows);
+  const std::string sample = one_line_a_row(text.peek(kEnoughForWideRows));
   const char separator = find_separator(sample);
+  if (separator == ',' && has_header && is_one_column_of_decimals(sample_rows(sample, ',')))
+    return kOneColumn;
   if (separator != kBlanks) return separator;
   // The name above a single column may hold spaces.
   const std::vector<Row> rows = sample_rows(sample, kBlanks);
@@ -34,7 +56,52 @@ char choose_separator(Text& text) {
 
 bool has_odd_quotes(std::string_view text) { return std::ranges::count(text, '"') % 2 != 0; }
 
-bool is_remark(std::string_view line) { return line.starts_with("# ") || trim_field(line) == "#"; }
+bool is_remark(std::string_view line) {
+  return (line.starts_with("# ") && !line.starts_with("# of ")) || trim_field(line) == "#";
+}
+
+class RowSplitter {
+ public:
+  RowSplitter(Text& text, char separator) : text_(text), separator_(separator) {}
+
+  // Takes the line that was read last. A cell in quotes may go on over more lines, whose breaks become
+  // spaces.
+  const Fields& split(std::string_view line) {
+    const size_t first_line = text_.line();
+    auto fault = try_to_split(line);
+    if (fault && has_odd_quotes(line)) {
+      joined_ = trim_blanks(line);
+      for (bool is_open = true; is_open;) {
+        const auto next = text_.next_line();
+        if (!next) text_.fail_at(first_line, "a quote is not closed");
+        (joined_ += ' ') += trim_blanks(*next);
+        is_open = !has_odd_quotes(*next);
+      }
+      fault = try_to_split(joined_);
+    }
+    if (fault) text_.fail_at(first_line, *fault);
+    return fields_;
+  }
+
+ private:
+  std::optional<std::string> try_to_split(std::string_view row) try {
+    if (row.find('\0') != std::string_view::npos) return "the row holds binary data";
+    split_row(row, separator_, fields_, unquoted_);
+    return std::nullopt;
+  } catch (const Fault& fault) {
+    return fault.what();
+  }
+
+  Text& text_;
+  char separator_;
+  Fields fields_;
+  std::string unquoted_, joined_;
+};
+
+bool names_totals(std::string_view cell) {
+  const std::string word = lower_case(cell.substr(0, cell.find(':')));
+  return word == "total" || word == "totals" || word == "grand total" || word == "sum";
+}
 
 bool has_only_words(const Row& row) {
   return std::ranges::none_of(row.fields, [](const std::string& field) {
@@ -51,6 +118,10 @@ size_t find_header(Rows rows) {
   const auto fits = [&](const Row& row) { return width_of(row) >= width && row.filled() + 1 >= filled; };
   for (size_t i = 0; i < rows.size(); ++i) {
     if (!fits(rows[i])) continue;
+    // Unquoted decimal commas make every row wider than the header, which must not pass for a title.
+    if (i > 0 && is_number(rows[i][0]) && rows[i - 1].filled() > 1 && !rows[i - 1].before_gap &&
+        has_only_words(rows[i - 1]))
+      return i - 1;
     const bool has_rival = i + 2 < rows.size() && fits(rows[i + 1]) && has_only_words(rows[i + 1]);
     if (!has_rival || (!rows[i].before_gap && rows[i].filled() == rows[i + 1].filled())) return i;
   }
@@ -59,7 +130,8 @@ size_t find_header(Rows rows) {
 
 }  // namespace
 
-TableCells::TableCells(Text& text, bool has_header) : file_(text.name()), separator_(choose_separator(text)) {
+TableCells::TableCells(Text& text, bool has_header)
+    : file_(text.name()), separator_(choose_separator(text, has_header)) {
   read_rows(text);
   if (rows() == 0) fail(Status::invalid_file, file_, ": the table is empty");
   if (has_header) {
@@ -82,35 +154,18 @@ void TableCells::fail_at(size_t row, size_t column, const std::string& cause) co
 }
 
 void TableCells::read_rows(Text& text) {
-  Fields fields;
-  std::string unquoted;
-  std::string joined;
-  for (size_t number = 1; const auto line = text.next_line(); ++number) {
-    const size_t first_line = text.line();
-    if (line->find('\0') != std::string_view::npos) text.fail_at(first_line, "the line holds binary data");
-    if (rows() > 0 && is_remark(*line) && line->find(separator_) == std::string_view::npos) continue;
-    const auto split = [&](std::string_view row) -> std::optional<std::string> {
-      try {
-        split_row(row, separator_, fields, unquoted);
-        return std::nullopt;
-      } catch (const Fault& fault) {
-        return fault.what();
-      }
-    };
-    auto fault = split(*line);
-    // A cell in quotes may go on over several lines, whose breaks become spaces.
-    if (fault && has_odd_quotes(*line)) {
-      joined = trim_blanks(*line);
-      for (bool is_open = true; is_open;) {
-        const auto next = text.next_line();
-        if (!next) text.fail_at(first_line, "a quote is not closed");
-        (joined += ' ') += trim_blanks(*next);
-        is_open = !has_odd_quotes(*next);
-      }
-      fault = split(joined);
+  RowSplitter splitter(text, separator_);
+  bool only_remarks = true;
+  for (size_t number = 1; auto line = text.next_line(); ++number) {
+    if (line->starts_with("```")) continue;
+    only_remarks = only_remarks && is_remark(*line);
+    if (only_remarks) {
+      line->remove_prefix(1);  // NumPy writes its header as a remark
+    } else if (is_remark(*line) &&
+               (separator_ == kBlanks || line->find(separator_) == std::string_view::npos)) {
+      continue;
     }
-    if (fault) text.fail_at(first_line, *fault);
-    if (!fields.empty()) add_row(fields, number);
+    if (const Fields& fields = splitter.split(*line); !fields.empty()) add_row(fields, number);
   }
 }
 
@@ -147,6 +202,10 @@ void TableCells::take_header() {
               std::to_string(row_numbers_[header]) + '\n';
   }
 
+  keep_samples_below(header);
+}
+
+void TableCells::keep_samples_below(size_t header) {
   std::vector<bool> dropped(rows(), true);
   size_t repeats = 0;
   for (size_t row = header + 1; row < rows(); ++row) {
@@ -155,9 +214,16 @@ void TableCells::take_header() {
     repeats += dropped[row] ? 1 : 0;
   }
   if (repeats > 0) notes_ += "skipped " + counted(repeats, "repeat", "repeats") + " of the header\n";
+  if (rows() > header + 2 && names_totals(at(rows() - 1, 0))) {
+    size_t row = header + 1;
+    while (at(row, 0) != at(rows() - 1, 0)) ++row;
+    // It is a value like any other if an earlier row has it too.
+    if (row == rows() - 1) {
+      dropped[row] = true;
+      notes_ += "skipped the totals in row " + std::to_string(row_numbers_[row]) + '\n';
+    }
+  }
   drop_rows(dropped);
-  // NumPy writes its header as a comment.
-  if (names_[0].starts_with("# ") && !names_[0].starts_with("# of ")) names_[0].erase(0, 2);
 }
 
 void TableCells::check_widths() const {

@@ -30,6 +30,7 @@ class TableCells {
   void add_row(const Fields& fields, size_t number);
   void drop_rows(const std::vector<bool>& dropped);
   void take_header();
+  void keep_samples_below(size_t header);
   void check_widths() const;
   [[nodiscard]] size_t width(size_t row) const { return spans_[row].cells; }
 

@@ -71,11 +71,16 @@ std::optional<Number> to_truth(std::string_view text) {
 
 std::optional<Number> to_number(std::string_view text, DecimalMark mark) {
   if (text.ends_with('e') || text.ends_with('E')) return to_truth(text);
-  // Accountants put a negative amount in brackets.
+  // Accountants put a negative amount in brackets, or its sign last.
   const bool bracketed = text.starts_with('(') && text.ends_with(')');
   if (bracketed) text = text.substr(1, text.size() - 2);
   bool negative = bracketed || !take_prefix(text, kMinuses).empty();
-  if (!negative && text.starts_with('+')) text.remove_prefix(1);
+  if (!negative && text.starts_with('+')) {
+    text.remove_prefix(1);
+  } else if (!negative && text.ends_with('-')) {
+    text.remove_suffix(1);
+    negative = true;
+  }
   const std::string_view unit = take_unit(text);
   if (!negative && !unit.empty()) negative = !take_prefix(text, kMinuses).empty();
 

@@ -105,7 +105,7 @@ void Text::read_more(size_t wanted) {
   if (line_ == 0 && lines_end_ == 0 &&
       fresh.substr(0, fresh.find('\n')).find('\0') != std::string_view::npos) {
     fail_at(1,
-            "this is binary data, not a graph; unpack zip and tar archives, and save spreadsheets as CSV in "
+            "this is binary data, not text; unpack zip and tar archives, and save spreadsheets as CSV in "
             "UTF-8");
   }
   if (const size_t last = fresh.rfind('\n'); last != std::string_view::npos) lines_end_ = checked + last + 1;
