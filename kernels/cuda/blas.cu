@@ -10,8 +10,8 @@ namespace cellsplit {
 namespace {
 
 void* find_symbol(const char* name) {
-  static const std::string kFile = "libcublas.so." + std::to_string(CUBLAS_VER_MAJOR);
-  void* library = dlopen(kFile.c_str(), RTLD_NOW);
+  const std::string file = "libcublas.so." + std::to_string(CUBLAS_VER_MAJOR);
+  void* library = dlopen(file.c_str(), RTLD_NOW);
   void* symbol = library != nullptr ? dlsym(library, name) : nullptr;
   if (symbol == nullptr)
     fail(Status::no_device, "a net of this size needs cuBLAS on the GPU, which did not load: ", dlerror());
@@ -35,8 +35,8 @@ struct Cublas {
 };
 
 const Cublas& cublas() {
-  static const Cublas kLoaded;
-  return kLoaded;
+  static const Cublas loaded;
+  return loaded;
 }
 
 void check_blas(cublasStatus_t status, const char* doing) {

@@ -130,7 +130,7 @@ class BlockNet {
       const size_t sample = sample_of(row);
       if (column < features) {
         reals(inputs(row, 0))[column] = samples.inputs[(sample * features) + column];
-      } else {
+      } else if (samples.targets != nullptr) {
         reals(deltas(row, shape_.layers))[column - features] =
             samples.targets[(sample * targets) + column - features];
       }

@@ -84,7 +84,7 @@ struct Pass {
     constexpr int64_t kMaxRows = 4096;
     constexpr int64_t kMaxNets = 4096;
     constexpr int64_t kValuesInPass = int64_t{1} << 24;
-    const int64_t width = std::accumulate(shape.widths, shape.widths + shape.layers + 1, int64_t{0});
+    const int64_t width = std::reduce(shape.widths, shape.widths + shape.layers + 1, int64_t{1});
     max_rows = std::clamp<int64_t>(kValuesInPass / width, 1, std::min<int64_t>(all_rows, kMaxRows));
     const int64_t of_net = (width * max_rows) + (trains ? shape.parameters() : 0);
     max_nets = std::clamp<int64_t>(kValuesInPass / of_net, 1, std::min<int64_t>(all_nets, kMaxNets));

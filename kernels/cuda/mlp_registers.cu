@@ -35,16 +35,15 @@ class HiddenUnit {
 
   // Returns the sample's loss before the step.
   __device__ Real learn(const Sample& sample, const SgdStep<Real>& step, Real share) {
-    const Sample own = sample;
     Pack<Real> sums = {{bias_.weight}};
 #pragma unroll
-    for (int i = 0; i < kInputs; ++i) sums[i % kPack] += in_[i].weight * own.inputs[i / kPack][i % kPack];
+    for (int i = 0; i < kInputs; ++i) sums[i % kPack] += in_[i].weight * sample.inputs[i / kPack][i % kPack];
     const Real active = unit_output(shape_.activations[0], sums.sum());
     const Real output = exists() ? active : 0;
 
     Real deltas[kOutputs];
     add_up_outputs(output, deltas);
-    const Real loss = narrow_loss(shape_, deltas, own.targets, share);
+    const Real loss = narrow_loss(shape_, deltas, sample.targets, share);
 
     Real delta = 0;
     for (int k = 0; k < kOutputs; ++k) delta += deltas[k] * out_[k].weight;
@@ -53,7 +52,7 @@ class HiddenUnit {
       step.apply(gradient, parameter.weight, parameter.velocity);
     };
 #pragma unroll
-    for (int i = 0; i < kInputs; ++i) descend(in_[i], delta * own.inputs[i / kPack][i % kPack]);
+    for (int i = 0; i < kInputs; ++i) descend(in_[i], delta * sample.inputs[i / kPack][i % kPack]);
     for (int k = 0; k < kOutputs; ++k) descend(out_[k], deltas[k] * output);
     if (shape_.biases) {
       descend(bias_, delta);
@@ -127,8 +126,14 @@ __device__ void stage(StagedSample<Real, kInputs, kOutputs>& staged, const NetSh
     staged.targets[k] = k < outputs ? samples.targets[(sample * outputs) + k] : 0;
 }
 
+// A step is one long chain, which only other warps can hide: cap the registers where the state allows it.
 template <class Real, int kInputs, int kOutputs>
-__global__ void __launch_bounds__(kBlock)
+constexpr int kResidentBlocks = kInputs > 16 || kOutputs > 1    ? 1
+                                : sizeof(Real) == sizeof(float) ? 3
+                                                                : 2;
+
+template <class Real, int kInputs, int kOutputs>
+__global__ void __launch_bounds__(kBlock, kResidentBlocks<Real, kInputs, kOutputs>)
     train_kernel(const __grid_constant__ NetShape shape, const Training<Real> training) {
   using Unit = HiddenUnit<Real, kInputs, kOutputs>;
   __shared__ typename Unit::Sample staged[kWarp];

@@ -14,3 +14,8 @@ set_source_files_properties(canon_peers.cpp PROPERTIES COMPILE_DEFINITIONS BLISS
 target_link_libraries(cellsplit_bench PRIVATE cellsplit_support CLI11::CLI11 ${BLISS_ARCHIVE} gmp)
 target_compile_options(cellsplit_bench PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--extended-lambda>")
+
+# The benchmark looks for its Python peers beside itself.
+foreach(script mlp_jobs.py mlp_jax.py mlp_torch.py)
+  configure_file(${script} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${script} COPYONLY)
+endforeach()
