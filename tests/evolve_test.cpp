@@ -119,7 +119,7 @@ TEST_CASE("a trial comes from the generation before, and replaces only a worse i
   on_every_bench([](const Bench& bench) {
     const NetPlan plan = plan_of({2, 3, 1});
     const Population population(bench, make_dataset(bench, xor_examples()), plan,
-                                {.individuals = 8, .seed = 3, .crossover = 1});
+                                {.individuals = 8, .seed = 3, .crossover = 1, .difference = 0.5});
     CHECK(population.individuals()[2] == weights_of(make_mlp(bench, plan, 1, 5)));
     int replaced = 0;
     for (int generation = 0; generation < 6; ++generation) {
