@@ -132,3 +132,19 @@ TEST_CASE("saving replaces a file only as a whole", "[mlp]") {
   check_failure(cellsplit_mlp_save(mlp, (folder / "nowhere/model").c_str()), CELLSPLIT_IO_ERROR, {"nowhere"});
   CHECK(folder.listing() == "model witness");
 }
+
+TEST_CASE("the fullest header loads, and one of countless items is refused unparsed", "[mlp]") {
+  const ScratchFolder folder;
+  const Bench bench{{}, make_context(CELLSPLIT_CPU, 1), CELLSPLIT_FLOAT};
+  const Mlp mlp = make_mlp(bench, plan_of(std::vector<int>(CELLSPLIT_MAX_LAYERS + 1, 1)), 2);
+  for (int key = 0; key < 1000; ++key) ok(cellsplit_mlp_set_metadata(mlp, std::to_string(key).c_str(), "x"));
+  check_failure(cellsplit_mlp_set_metadata(mlp, "more", "x"), CELLSPLIT_LIMIT_EXCEEDED);
+  ok(cellsplit_mlp_save(mlp, (folder / "full").c_str()));
+  cellsplit_mlp* loaded = nullptr;
+  ok(cellsplit_mlp_load(&loaded, bench.context, (folder / "full").c_str()));
+  cellsplit_mlp_free(&loaded);
+
+  folder.write("deep", std::string("\0\0\1\0\0\0\0\0", 8) + std::string(1 << 16, '['));
+  CHECK(cellsplit_mlp_load(&loaded, bench.context, (folder / "deep").c_str()) == CELLSPLIT_INVALID_FILE);
+  CHECK_THAT(cellsplit_last_error(), Catch::Contains("too many entries"));
+}

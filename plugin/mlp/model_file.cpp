@@ -199,6 +199,8 @@ void set_metadata(Model& model, const std::string& key, const char* value) {
   }
   if (!is_utf8(key) || !is_utf8(value))
     fail(Status::invalid_argument, "the metadata \"", key, "\" is not UTF-8");
+  if (model.metadata.size() >= kMaxMetadataKeys && !model.metadata.contains(key))
+    fail(Status::limit_exceeded, "a model may have at most ", kMaxMetadataKeys, " metadata keys");
   model.metadata[key] = value;
 }
 

@@ -41,6 +41,16 @@ uint64_t bytes_in(const Tensor& tensor) {
   return bytes;
 }
 
+// Parsed brackets take nearly a hundred times their size, so it stops at far more items than a model has.
+json parse_header(const std::string& text) {
+  constexpr size_t kMostItems = 8 * kMaxMetadataKeys;
+  size_t items = 0;
+  return json::parse(text, [&](int /*depth*/, json::parse_event_t /*event*/, json& /*item*/) {
+    if (++items > kMostItems) io::reject("its header has too many entries");
+    return true;
+  });
+}
+
 TensorFile read_contents(io::Source& source, const json& header) {
   TensorFile file;
   std::multimap<std::pair<uint64_t, uint64_t>, Tensor*> by_place;
@@ -117,7 +127,7 @@ TensorFile read_safetensors(const Host& host, const std::string& path) {
   if (std::ranges::any_of(text, [](unsigned char byte) { return byte < ' '; }))
     io::reject("its header is damaged");
   try {
-    return read_contents(*source, json::parse(text));
+    return read_contents(*source, parse_header(text));
   } catch (const json::exception&) {
     io::reject("its header is damaged");
   }

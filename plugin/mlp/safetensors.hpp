@@ -9,6 +9,8 @@
 
 namespace cellsplit::mlp {
 
+constexpr size_t kMaxMetadataKeys = 1000;  // of the caller's own
+
 using Metadata = std::map<std::string, std::string, std::less<>>;
 
 struct Tensor {
