@@ -98,6 +98,13 @@ std::vector<double> DataTable::numbers(std::span<const size_t> columns) const {
   return matrix;
 }
 
+std::optional<size_t> DataTable::first_row_after_gap() const {
+  for (size_t row = 1; row < rows(); ++row) {
+    if (info_.row_numbers[row] != info_.row_numbers[row - 1] + 1) return row;
+  }
+  return std::nullopt;
+}
+
 std::string DataTable::place(size_t row) const {
   return file_ + ": row " + std::to_string(info_.row_numbers[row]);
 }

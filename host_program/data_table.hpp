@@ -45,6 +45,9 @@ class DataTable {
   // [rows][columns]
   [[nodiscard]] std::vector<double> numbers(std::span<const size_t> columns) const;
 
+  // The first row that does not directly follow the one before it in the file.
+  [[nodiscard]] std::optional<size_t> first_row_after_gap() const;
+
   // "data.csv: row 7", as a spreadsheet counts.
   [[nodiscard]] std::string place(size_t row) const;
   [[noreturn]] void fail_at(size_t row, size_t column, const std::string& cause) const;

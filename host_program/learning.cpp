@@ -38,14 +38,25 @@ void check_paths(const LearningOptions& options) {
   const Output never_committed(options.model_path);
 }
 
-// Of the members that have not diverged; infinity if all have.
+std::vector<cellsplit_member> members_of(const Mlp& mlp) {
+  std::vector<cellsplit_member> members(info_of(mlp).members);
+  check(cellsplit_mlp_members(mlp, members.data()));
+  return members;
+}
+
+// Of the members that take part in predictions; infinity if there are none.
 double mean_loss(const Mlp& mlp, const Dataset& dataset) {
-  std::vector<double> losses(info_of(mlp).members);
+  const std::vector<cellsplit_member> members = members_of(mlp);
+  std::vector<double> losses(members.size());
   check(cellsplit_mlp_evaluate(mlp, dataset, losses.data()));
-  std::erase(losses, INFINITY);
-  double mean = losses.empty() ? INFINITY : 0;
-  for (const double loss : losses) mean += loss / static_cast<double>(losses.size());
-  return mean;
+  double sum = 0;
+  int voters = 0;
+  for (size_t k = 0; k < members.size(); ++k) {
+    if (members[k].state == CELLSPLIT_DIVERGED) continue;
+    sum += losses[k];
+    ++voters;
+  }
+  return voters > 0 ? sum / voters : INFINITY;
 }
 
 class Course {
@@ -179,13 +190,15 @@ void print_summary(Output& out, const Outcome& outcome, const Timing& timing) {
   if (const std::string chart = outcome.curve.chart(); !chart.empty()) out << '\n' << chart;
 }
 
-// A member may also overflow in its very last step, which only a fresh evaluation shows.
-void report_divergence(Session& session, const Mlp& model, double loss) {
-  std::vector<cellsplit_member> members(info_of(model).members);
-  check(cellsplit_mlp_members(model, members.data()));
-  const size_t diverged = std::ranges::count(members, CELLSPLIT_DIVERGED, &cellsplit_member::state);
-  if (diverged == members.size() || !std::isfinite(loss))
+// `loss` is a fresh evaluation: a member may blow up in its very last step, or stop short of infinity.
+void report_divergence(Session& session, const Mlp& model, double loss, int classes) {
+  constexpr double kHopeless = 100;  // times the loss of a guess; an untrained net stays far below
+  const double loss_of_guess = classes > 0 ? std::log(classes) : 1;
+  if (loss > kHopeless * loss_of_guess)
     throw Failure("the net diverged, so no model was saved; try a lower --learning-rate");
+  if (loss > loss_of_guess) session.note("the net fits its training rows worse than a constant guess does");
+  const std::vector<cellsplit_member> members = members_of(model);
+  const size_t diverged = std::ranges::count(members, CELLSPLIT_DIVERGED, &cellsplit_member::state);
   if (diverged > 0) {
     session.note(std::to_string(diverged) + " of " + std::to_string(members.size()) +
                  " members diverged, and take no part in predictions");
@@ -240,7 +253,7 @@ void learn(Session& session, const LearningOptions& options, const Method& metho
   });
   const Mlp& model = learner->model();
   const double loss = mean_loss(model, training.dataset(session.context()));
-  report_divergence(session, model, loss);
+  report_divergence(session, model, loss, all.class_count);
   Outcome outcome{lesson.names, model, curve, loss, Score(model, training)};
   if (held_out.rows() > 0) outcome.held_out.emplace(model, held_out);
 

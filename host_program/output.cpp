@@ -21,6 +21,13 @@ const char* temporary_path(const cellsplit_output* output) {
   return path;
 }
 
+// One spelling for a path that need not exist yet.
+std::filesystem::path resolved(const std::string& path) {
+  std::error_code error;
+  const auto whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  return error ? std::filesystem::path(path) : whole;
+}
+
 // A spreadsheet runs a field that begins like a formula, even in quotes.
 bool looks_like_formula(std::string_view text) {
   if (text.empty() || std::string_view("=+-@\t\r").find(text.front()) == std::string_view::npos) return false;
@@ -87,7 +94,7 @@ void require_distinct(const std::string& output, const std::string& other) {
   const bool is_input = other == "-";
   std::error_code missing;
   const auto kind = std::filesystem::status(output, missing).type();
-  if (missing ? output == other
+  if (missing ? resolved(output) == resolved(other)
               : kind == std::filesystem::file_type::regular &&
                     std::filesystem::equivalent(output, is_input ? "/dev/stdin" : other, missing)) {
     throw Failure("writing " + output + " would overwrite " + (is_input ? "standard input" : other) +

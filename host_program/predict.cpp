@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "data_table.hpp"
@@ -21,7 +22,15 @@ struct PredictOptions {
 std::vector<size_t> find_features(const DataTable& table, const ModelNames& names, size_t inputs) {
   std::vector<size_t> columns;
   columns.reserve(inputs);
-  for (const std::string& name : names.features) columns.push_back(table.column(name));
+  std::map<size_t, std::string> taken_by;
+  for (const std::string& name : names.features) {
+    columns.push_back(table.column(name));
+    // Names that differ only in case would find the same column.
+    if (const std::string& first = taken_by.emplace(columns.back(), name).first->second; first != name) {
+      throw Failure(table.file() + " has only one column for the features " + shown(first) + " and " +
+                    shown(name));
+    }
+  }
   if (!columns.empty()) return columns;
   if (table.names().size() != inputs) {
     throw Failure("the model does not name its " + std::to_string(inputs) + " inputs, so " + table.file() +
@@ -125,6 +134,11 @@ int run(Session& session, const PredictOptions& options) {
   const DataTable table(session, options.table);
   const std::vector<size_t> kept = table.columns(options.kept);
   const std::vector<double> features = table.numbers(find_features(table, names, info.inputs));
+  if (const auto row = table.first_row_after_gap(); row && kept.empty()) {
+    session.note(
+        table.place(*row) +
+        " follows a skipped row, so the predictions do not line up with the table; --keep labels them");
+  }
   std::vector<double> values;
   const Timing timing = session.timed([&] { values = predict(mlp, features); });
   const Predictions predictions(mlp, std::move(names), std::move(values), options.probabilities);

@@ -133,6 +133,19 @@ TEST_CASE("predict takes the columns in order for a model without names", "[comm
   CHECK(run_in(folder, "echo 1,2,3 | cellsplit predict m --no-header").status == 2);
 }
 
+TEST_CASE("predict neither reads one column for two features nor drops a row in silence", "[command][mlp]") {
+  const ScratchFolder folder;
+  folder.write("cases.csv", "t,T,y\n0,1,0.5\n1,0,1.5\n1,1,2.5\n");
+  output_of(folder, "cellsplit train cases.csv --target y --epochs 1 -o m");
+  const Run lacking = run_in(folder, "printf 't,y\n1,2\n' | cellsplit predict m");
+  CHECK(lacking.status == 2);
+  CHECK(holds(lacking.err, R"(only one column for the features "t" and "T")"));
+  const Run gap = run_in(folder, "printf 't,T\n1,2\n,\n3,4\n' | cellsplit predict m");
+  CHECK(gap.status == 0);
+  CHECK(holds(gap.err, "row 4 follows a skipped row"));
+  CHECK(run_in(folder, "cellsplit predict m cases.csv").err.empty());
+}
+
 TEST_CASE("bad tables and options name their cause, and leave the old model", "[command][mlp]") {
   const ScratchFolder folder;
   folder.write("houses.csv", houses_csv());
@@ -157,6 +170,10 @@ TEST_CASE("bad tables and options name their cause, and leave the old model", "[
            {train + "--features price", "--features"},
            {train + "--curve houses.csv", "overwrite"},
            {train + "--optimizer sgd --activation linear --learning-rate 1000", "diverged"},
+           {train + "--optimizer sgd --learning-rate 10", "diverged"},
+           {train + "--optimizer sgd --learning-rate 1 --epochs 5 --precision double", "diverged"},
+           {train + "--optimizer sgd --learning-rate 1e12 --epochs 1 --batch 200 --members 4", "diverged"},
+           {"cellsplit train houses.csv --target price -o new --curve ./new", "overwrite"},
            {"cellsplit evolve houses.csv --target price -o nowhere/m --generations 2000000000", "nowhere"},
            {"printf 'rooms\n3\n' | cellsplit predict m", "no column \"age\""},
            {"printf 'rooms,age\n3,old\n' | cellsplit predict m", "row 2, column \"age\""},
