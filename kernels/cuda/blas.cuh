@@ -5,7 +5,7 @@
 
 #include "cuda/device.cuh"
 
-struct cublasContext;  // NOLINT(readability-identifier-naming)
+struct cublasLtContext;  // NOLINT(readability-identifier-naming)
 
 namespace cellsplit {
 
@@ -34,16 +34,15 @@ class Blas {
 
   [[nodiscard]] CudaDevice& device() const { return device_; }
 
-  // Sets c to a b, or adds that to it, in the full precision of Real. c is never transposed.
+  // Sets c to a b, or adds that to it, in the full precision of Real. c is never transposed. A product's bits
+  // depend neither on `count` nor on the addresses.
   template <class Real>
   void multiply(ProductSize size, Matrices<const Real> a, Matrices<const Real> b, Matrices<Real> c,
                 bool add = false);
 
  private:
-  cublasContext* handle();
-
   CudaDevice& device_;
-  cublasContext* handle_ = nullptr;
+  cublasLtContext* handle_ = nullptr;
 };
 
 }  // namespace cellsplit

@@ -74,6 +74,7 @@ struct Pass {
   Real* gradients = nullptr;          // [nets][parameters]
   AdamStep<Real>* adam_steps = nullptr;
   double* loss_sums = nullptr;  // [nets][max_rows]
+  bool* any_training = nullptr;
 
   // The group and tile at hand.
   int nets = 0;
@@ -97,6 +98,7 @@ struct Pass {
       carver.take(gradients, trains ? static_cast<size_t>(max_nets) * shape.parameters() : 0);
       carver.take(adam_steps, max_nets);
       carver.take(loss_sums, slots);
+      carver.take(any_training, 1);
     });
     device().fill_bytes(loss_sums, 0, slots * sizeof(double));
   }
@@ -124,19 +126,20 @@ struct Pass {
   void gather(const Samples<Real>& samples, const Member* members, bool shuffle, int position) const {
     const size_t inputs = shape.inputs();
     const size_t outputs = shape.outputs();
-    launch_for_each(
-        device(), static_cast<size_t>(nets) * rows * kWarp,
-        [=, tile = rows, features = values[0], targets = deltas[shape.layers]] __device__(unsigned thread) {
-          const size_t slot = thread / kWarp;
-          const Member& member = members[slot / tile];
-          const SampleOrder order(shuffle, member.seed, member.epochs, samples.count);
-          const size_t sample = order[position + static_cast<int>(slot % tile)];
+    const int tile = rows;
+    Real* features = values[0];
+    Real* targets = deltas[shape.layers];
+    launch_for_each(device(), static_cast<size_t>(nets) * rows * kWarp, [=] __device__(unsigned thread) {
+      const size_t slot = thread / kWarp;
+      const Member& member = members[slot / tile];
+      const SampleOrder order(shuffle, member.seed, member.epochs, samples.count);
+      const size_t sample = order[position + static_cast<int>(slot % tile)];
 #pragma unroll 8
-          for (size_t i = lane(); i < inputs; i += kWarp)
-            features[(slot * inputs) + i] = __ldg(samples.inputs + (sample * inputs) + i);
-          for (size_t i = lane(); i < outputs; i += kWarp)
-            targets[(slot * outputs) + i] = samples.targets[(sample * outputs) + i];
-        });
+      for (size_t i = lane(); i < inputs; i += kWarp)
+        features[(slot * inputs) + i] = __ldg(samples.inputs + (sample * inputs) + i);
+      for (size_t i = lane(); i < outputs; i += kWarp)
+        targets[(slot * outputs) + i] = samples.targets[(sample * outputs) + i];
+    });
   }
 
   void forward(const Real* weights, Matrices<const Real> inputs) const {
@@ -227,7 +230,8 @@ struct Pass {
     });
   }
 
-  void run_epoch(const Schedule& schedule, const Ensemble<Real>& group, const Samples<Real>& samples,
+  // Returns whether any member goes on.
+  bool run_epoch(const Schedule& schedule, const Ensemble<Real>& group, const Samples<Real>& samples,
                  double* losses) {
     for (int first = 0, batch = 0; first < samples.count; first += batch) {
       batch = std::min(schedule.batch, samples.count - first);
@@ -239,12 +243,27 @@ struct Pass {
       });
       descend(schedule, group);
     }
-    launch_for_mean_losses(device(), loss_sums, nets, max_rows, samples.count,
-                           [=] __device__(size_t net, double loss) {
-                             Member& member = group.members[net];
-                             if (is_training(member, schedule)) finish_epoch(member, loss);
-                             losses[net] = member.loss;
-                           });
+    bool* goes_on = any_training;
+    device().fill_bytes(goes_on, 0, sizeof(bool));
+    const auto finish = [=] __device__(size_t net, double loss) {
+      Member& member = group.members[net];
+      if (is_training(member, schedule)) finish_epoch(member, loss);
+      if (is_training(member, schedule)) *goes_on = true;
+      losses[net] = member.loss;
+    };
+    launch_for_mean_losses(device(), loss_sums, nets, max_rows, samples.count, finish);
+    return device().read(goes_on);
+  }
+
+  void train(const Training<Real>& training, const Ensemble<Real>& group, double* losses) {
+    const size_t stride = training.ensemble.count;
+    int done = 0;
+    for (bool goes_on = true; goes_on && done < training.epochs; ++done)
+      goes_on = run_epoch(training.schedule, group, training.samples, losses + (done * stride));
+    if (done == training.epochs) return;
+    launch_for_each(device(), static_cast<size_t>(training.epochs - done) * nets, [=] __device__(unsigned i) {
+      losses[((done + (i / group.count)) * stride) + (i % group.count)] = group.members[i % group.count].loss;
+    });
   }
 
   // Runs the group on every tile of the samples, and calls use(the tile's first sample) after each.
@@ -295,10 +314,7 @@ void train_by_layers(Blas& blas, const NetShape& shape, const Training<Real>& tr
     const Ensemble<Real> group = {pass.nets, all.members + first, all.weights + start,
                                   all.first_moments + start,
                                   all.second_moments != nullptr ? all.second_moments + start : nullptr};
-    for (int epoch = 0; epoch < training.epochs; ++epoch) {
-      pass.run_epoch(training.schedule, group, training.samples,
-                     training.losses + (static_cast<size_t>(epoch) * all.count) + first);
-    }
+    pass.train(training, group, training.losses + first);
   });
 }
 

@@ -62,7 +62,7 @@ template <class Real>
 bool evolve_on_chip(CudaDevice& device, const NetShape& shape, const EvolutionRules& rules,
                     const Population<Real>& population, const Samples<Real>& samples, int generations);
 
-// Any net, layer by layer. cuBLAS may order its sums by the number of nets.
+// Any net, layer by layer.
 class Blas;
 template <class Real>
 void train_by_layers(Blas& blas, const NetShape& shape, const Training<Real>& training);

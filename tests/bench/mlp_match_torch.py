@@ -150,8 +150,10 @@ def main() -> None:
     tolerances = {torch.float32: 1e-3, torch.float64: 1e-10}
     failed = False
     with tempfile.TemporaryDirectory() as folder:
-        for net, sgd, batch, dtype in itertools.product(nets, (True, False), (1, 16), tolerances):
-            case = Case(*net, sgd, batch, dtype)
+        for (widths, hidden, classifies), sgd, batch, dtype in itertools.product(
+            nets, (True, False), (1, 16), tolerances
+        ):
+            case = Case(widths, hidden, classifies, sgd, batch, dtype)
             error = difference(library, case, Path(folder))
             matches = error < tolerances[dtype]
             failed |= not matches
