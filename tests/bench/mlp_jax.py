@@ -37,7 +37,7 @@ def train(job: Job) -> None:
 
     def train_one(parameters: Array, samples: tuple[Array, Array]) -> tuple[Net, Array]:
         def epoch(state: State, _: None) -> tuple[State, Array]:
-            state, losses = jax.lax.scan(step, state, samples)
+            state, losses = jax.lax.scan(step, state, samples, unroll=True)
             return state, losses.mean()
 
         net = as_net(job.widths, parameters)
@@ -50,6 +50,15 @@ def train(job: Job) -> None:
     job.answer(seconds, np.concatenate([np.asarray(part)[-1].ravel() for part in jax.tree.leaves(nets)]))
 
 
+def draw_parents(key: Array, count: int) -> Array:
+    """For each individual, three others that all differ."""
+    first, second, third = jax.random.randint(key, (3, count), 1, count - jnp.arange(3)[:, None])
+    second += second >= first
+    third += third >= jnp.minimum(first, second)
+    third += third >= jnp.maximum(first, second)
+    return (jnp.arange(count) + jnp.stack([first, second, third])) % count
+
+
 def evolve(job: Job) -> None:
     """Differential evolution, rand/1/bin. Answers with the last generation's fitness."""
 
@@ -59,7 +68,7 @@ def evolve(job: Job) -> None:
         def generation(state: tuple[Array, Array], key: Array) -> tuple[tuple[Array, Array], None]:
             genes, fitness = state
             parent_key, mask_key, forced_key = jax.random.split(key, 3)
-            base, plus, minus = jax.random.randint(parent_key, (3, job.nets), 0, job.nets)
+            base, plus, minus = draw_parents(parent_key, job.nets)
             forced = jax.random.randint(forced_key, (job.nets, 1), 0, genes.shape[1])
             mask = jax.random.bernoulli(mask_key, CROSSOVER, genes.shape) | (jnp.arange(genes.shape[1]) == forced)
             trials = jnp.where(mask, genes[base] + DIFFERENCE * (genes[plus] - genes[minus]), genes)
