@@ -26,6 +26,10 @@ void share_out_work(BlockLayout& layout, const NetShape& shape, int rows) {
   for (int layer = 0; layer < shape.layers; ++layer) {
     BlockLayout::Layer& place = layout.layers[layer];
     const int units = shape.widths[layer + 1];
+    place.outputs = layout.layers[layer + 1].inputs;
+    place.units = units;
+    place.activation = shape.activations[layer];
+    place.input_activation = layer > 0 ? shape.activations[layer - 1] : Activation::linear;
     place.by_packs = Divisor(place.packs);
     place.by_units = Divisor(units);
     place.forward_shift = lane_shift(groups * units, place.packs, layout.threads);
@@ -130,24 +134,23 @@ class BlockTrainer {
 
   // From the deltas of a layer's units to those of its inputs.
   __device__ void propagate(Tile tile, int layer) const {
-    const BlockLayout::Layer place = layout_.layers[layer];
+    const BlockLayout::Layer place = net_.layers()[layer];
     const int lanes = 1 << place.backward_shift;
     for_each_shared_item(tile.rows * place.packs, place.backward_shift, [&](int item, int part, bool exists) {
       const int nth = place.by_packs.quotient(item);
       const int pack = item - (nth * place.packs);
-      const int row = tile.first_row + nth;
-      const Real* deltas = net_.reals(net_.deltas(row, layer + 1));
+      Pack<Real>* row = net_.row_start(tile.first_row + nth);
+      const Real* deltas = net_.reals(row + place.outputs + layout_.to_deltas);
       const Pack<Real>* weights = net_.plane(0) + place.weights + pack;
       Pack<Real> sums = {};
 #pragma unroll 2
-      for (int unit = part; unit < shape_.widths[layer + 1]; unit += lanes)
+      for (int unit = part; unit < place.units; unit += lanes)
         sums.add_product(deltas[unit], Pack<Real>(weights[unit * place.packs]));
       for (int distance = lanes / 2; distance > 0; distance /= 2) {
         for (Real& sum : sums.values) sum += __shfl_xor_sync(kFullWarp, sum, distance);
       }
-      const Pack<Real> values = net_.inputs(row, layer)[pack];
-      for (int i = 0; i < Pack<Real>::kSize; ++i) sums[i] *= slope(shape_.activations[layer - 1], values[i]);
-      if (exists && part == 0) net_.deltas(row, layer)[pack] = sums;
+      apply_slopes(place.input_activation, Pack<Real>(row[place.inputs + pack]), sums);
+      if (exists && part == 0) row[place.inputs + layout_.to_deltas + pack] = sums;
     });
   }
 
@@ -155,10 +158,10 @@ class BlockTrainer {
   template <class Take>
   __device__ void for_each_gradient(Tile tile, Take take) const {
     for (int layer = 0; layer < shape_.layers; ++layer) {
-      const BlockLayout::Layer place = layout_.layers[layer];
-      const Real* deltas = net_.reals(net_.deltas(tile.first_row, layer + 1));
-      const Pack<Real>* values = net_.inputs(tile.first_row, layer);
-      for (int item = threadIdx.x; item < shape_.widths[layer + 1] * place.packs; item += blockDim.x) {
+      const BlockLayout::Layer place = net_.layers()[layer];
+      const Real* deltas = net_.reals(net_.row_start(tile.first_row) + place.outputs + layout_.to_deltas);
+      const Pack<Real>* values = net_.row_start(tile.first_row) + place.inputs;
+      for (int item = threadIdx.x; item < place.units * place.packs; item += blockDim.x) {
         const int unit = place.by_packs.quotient(item);
         const int pack = item - (unit * place.packs);
         Pack<Real> gradient = {};
@@ -173,23 +176,29 @@ class BlockTrainer {
   }
 
   __device__ void descend(Tile tile) {
-    const SgdStep<Real> sgd = {static_cast<Real>(member_.rate),
-                               static_cast<Real>(training_.schedule.momentum)};
-    const AdamStep<Real> adam =
-        is_adam() && tile.closes_batch ? next_adam_step<Real>(member_) : AdamStep<Real>{};
-    for_each_gradient(tile, [&](int place, const Pack<Real>& gradient) {
-      if (!tile.closes_batch) {
+    if (!tile.closes_batch) {
+      for_each_gradient(tile, [&](int place, const Pack<Real>& gradient) {
         net_.plane(layout_.planes - 1)[place] = gradient;
-        return;
-      }
+      });
+    } else if (is_adam()) {
+      update(tile, next_adam_step<Real>(member_));
+    } else {
+      update(tile,
+             SgdStep<Real>{static_cast<Real>(member_.rate), static_cast<Real>(training_.schedule.momentum)});
+    }
+  }
+
+  template <class Step>
+  __device__ void update(Tile tile, Step step) const {
+    for_each_gradient(tile, [&](int place, const Pack<Real>& gradient) {
       Pack<Real> weights = net_.plane(0)[place];
       Pack<Real> first = net_.plane(1)[place];
-      if (is_adam()) {
+      if constexpr (std::is_same_v<Step, AdamStep<Real>>) {
         Pack<Real> second = net_.plane(2)[place];
-        for (int i = 0; i < Pack<Real>::kSize; ++i) adam.apply(gradient[i], weights[i], first[i], second[i]);
+        for (int i = 0; i < Pack<Real>::kSize; ++i) step.apply(gradient[i], weights[i], first[i], second[i]);
         net_.plane(2)[place] = second;
       } else {
-        for (int i = 0; i < Pack<Real>::kSize; ++i) sgd.apply(gradient[i], weights[i], first[i]);
+        for (int i = 0; i < Pack<Real>::kSize; ++i) step.apply(gradient[i], weights[i], first[i]);
       }
       net_.plane(0)[place] = weights;
       net_.plane(1)[place] = first;

@@ -22,7 +22,7 @@ class Divisor {
   }
 
  private:
-  unsigned factor_ = 0;
+  unsigned factor_;
 };
 
 constexpr int kMaxNetThreads = 512;
@@ -30,14 +30,18 @@ constexpr int kRowsAtOnce = 4;  // samples that share a load of weights
 
 // Sizes and places count packs.
 struct BlockLayout {
-  struct Layer {
+  struct alignas(16) Layer {
     int packs;    // of a unit's weights, and of the inputs
     int weights;  // in a plane
     int inputs;   // in a row
+    int outputs;
+    int units;
     Divisor by_packs;
     Divisor by_units;
     uint8_t forward_shift;  // 2^shift lanes share a sum
     uint8_t backward_shift;
+    Activation activation;
+    Activation input_activation;
   };
 
   Layer layers[kMaxLayers + 1];  // the last holds only the outputs
@@ -82,6 +86,8 @@ class BlockNet {
   __device__ BlockNet(const NetShape& shape, const BlockLayout& layout) : shape_(shape), layout_(layout) {
     const int packs = (layout.plane * layout.planes) + (layout.row * layout.rows);
     for (unsigned i = threadIdx.x; i < packs; i += blockDim.x) plane(0)[i] = {};
+    for (unsigned layer = threadIdx.x; layer < shape.layers; layer += blockDim.x)
+      layers()[layer] = layout.layers[layer];
     __syncthreads();
     for (int layer = 0; shape.biases && layer < shape.layers; ++layer) {
       for (unsigned row = threadIdx.x; row < layout.rows; row += blockDim.x)
@@ -89,13 +95,22 @@ class BlockNet {
     }
   }
 
+  // A copy of the layout's. The compiler would fetch a kernel parameter again inside each loop.
+  __device__ static BlockLayout::Layer* layers() {
+    __shared__ BlockLayout::Layer copies[kMaxLayers];
+    return copies;
+  }
+
   __device__ static Real* reals(Pack<Real>* packs) { return reinterpret_cast<Real*>(packs); }
 
   [[nodiscard]] __device__ Pack<Real>* plane(int number) const {
     return dynamic_shared<Real>() + (number * layout_.plane);
   }
+  [[nodiscard]] __device__ Pack<Real>* row_start(int row) const {
+    return plane(layout_.planes) + (row * layout_.row);
+  }
   [[nodiscard]] __device__ Pack<Real>* inputs(int row, int layer) const {
-    return plane(layout_.planes) + (row * layout_.row) + layout_.layers[layer].inputs;
+    return row_start(row) + layout_.layers[layer].inputs;
   }
   // The derivatives of the loss by the sums that gave those inputs.
   [[nodiscard]] __device__ Pack<Real>* deltas(int row, int layer) const {
@@ -142,8 +157,8 @@ class BlockNet {
   template <int kRows>
   __device__ void forward(int first_row, int rows) const {
     for (int layer = 0; layer < shape_.layers; ++layer) {
-      const BlockLayout::Layer place = layout_.layers[layer];
-      const int units = shape_.widths[layer + 1];
+      const BlockLayout::Layer place = layers()[layer];
+      const int units = place.units;
       const int lanes = 1 << place.forward_shift;
       const int items = (rows + kRows - 1) / kRows * units;
       for_each_shared_item(items, place.forward_shift, [&](int item, int part, bool exists) {
@@ -151,7 +166,7 @@ class BlockNet {
         const int unit = item - (group * units);
         const int row = first_row + (group * kRows);
         const Pack<Real>* weights = plane(0) + place.weights + (unit * place.packs);
-        const Pack<Real>* values = inputs(row, layer);
+        const Pack<Real>* values = row_start(row) + place.inputs;
         Pack<Real> sums[kRows] = {};
 #pragma unroll 2
         for (int i = part; i < place.packs; i += lanes) {
@@ -160,8 +175,8 @@ class BlockNet {
             sums[r].add_product(weight, Pack<Real>(values[(r * layout_.row) + i]));
         }
         for (int r = 0; r < kRows; ++r) {
-          const Real output = unit_output(shape_.activations[layer], warp_sum(sums[r].sum(), lanes));
-          if (exists && part == 0) reals(inputs(row + r, layer + 1))[unit] = output;
+          const Real output = unit_output(place.activation, warp_sum(sums[r].sum(), lanes));
+          if (exists && part == 0) reals(row_start(row + r) + place.outputs)[unit] = output;
         }
       });
       __syncthreads();

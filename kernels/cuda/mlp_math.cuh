@@ -43,7 +43,7 @@ __device__ Pack<Real>* dynamic_shared() {
 }
 
 // Left free for the kernels' static shared arrays.
-constexpr size_t kStaticSharedBytes = 1024;
+constexpr size_t kStaticSharedBytes = 2560;
 
 template <class Real>
 __device__ Real sigmoid(Real sum) {
@@ -64,6 +64,16 @@ __device__ inline float sigmoid(float sum) {
 template <class Real>
 __device__ Real unit_output(Activation activation, Real sum) {
   return activation == Activation::sigmoid ? sigmoid(sum) : activate(activation, sum);
+}
+
+// Multiplies by the activation's derivatives, with one branch for the whole pack.
+template <class Real>
+__device__ void apply_slopes(Activation activation, const Pack<Real>& outputs, Pack<Real>& deltas) {
+#pragma unroll
+  for (const Activation known : {Activation::sigmoid, Activation::tanh, Activation::relu}) {
+    if (activation != known) continue;
+    for (int i = 0; i < Pack<Real>::kSize; ++i) deltas[i] *= slope(known, outputs[i]);
+  }
 }
 
 template <class Real>
