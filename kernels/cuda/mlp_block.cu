@@ -19,7 +19,7 @@ uint8_t lane_shift(int sums, int terms, int threads) {
 }
 
 void share_out_work(BlockLayout& layout, const NetShape& shape, int rows) {
-  constexpr int kPacksAThread = 4;
+  constexpr int kPacksAThread = 8;
   const int groups = (rows + kRowsAtOnce - 1) / kRowsAtOnce;
   const unsigned wanted = layout.plane * groups / kPacksAThread;
   layout.threads = std::clamp<int>(std::bit_ceil(wanted), kWarp, kMaxNetThreads);
@@ -248,7 +248,7 @@ std::optional<BlockLayout> lay_out_block(const CudaDevice& device, const NetShap
                                          TileRequest request) {
   const size_t room = device.shared_bytes() - kStaticSharedBytes;
   if (shape.parameters() * sizeof(Real) > room) return std::nullopt;
-  BlockLayout layout = {.planes = request.planes};
+  BlockLayout layout = {.layer_count = shape.layers, .planes = request.planes};
   for (int layer = 0; layer <= shape.layers; ++layer) {
     const int packs = packs_for<Real>(shape.widths[layer] + (shape.biases ? 1 : 0)) | 1;
     layout.layers[layer] = {.packs = packs, .weights = layout.plane, .inputs = layout.row};
@@ -276,9 +276,10 @@ bool train_on_chip(CudaDevice& device, const NetShape& shape, const Training<Rea
   if (int64_t{batch} * shape.parameters() > kMaxProducts) return false;
 
   const bool per_sample = batch == 1;
-  TileRequest request = {.planes = training.schedule.optimizer == Optimizer::adam ? 3 : 2,
-                         .rows = per_sample ? kStagedSamples : std::min(batch, kTileRows),
-                         .row_by_row = per_sample};
+  TileRequest request = {
+      .planes = training.schedule.optimizer == Optimizer::adam ? 3 : 2,
+      .rows = per_sample ? std::min(training.samples.count, kStagedSamples) : std::min(batch, kTileRows),
+      .row_by_row = per_sample};
   std::optional<BlockLayout> layout = lay_out_block<Real>(device, shape, request);
   if (layout && layout->rows < batch) {
     ++request.planes;

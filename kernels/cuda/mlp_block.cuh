@@ -45,6 +45,7 @@ struct BlockLayout {
   };
 
   Layer layers[kMaxLayers + 1];  // the last holds only the outputs
+  int layer_count;
   int plane;
   int planes;
   int row;
@@ -54,7 +55,8 @@ struct BlockLayout {
   int threads;
 
   [[nodiscard]] size_t bytes() const {
-    return ((static_cast<size_t>(plane) * planes) + (static_cast<size_t>(row) * rows)) * sizeof(Pack<float>);
+    return ((static_cast<size_t>(plane) * planes) + (static_cast<size_t>(row) * rows)) * sizeof(Pack<float>) +
+           (layer_count * sizeof(Layer));
   }
   [[nodiscard]] CudaDevice::Shape launch_shape(int blocks) const { return {blocks, threads, bytes()}; }
 };
@@ -95,10 +97,10 @@ class BlockNet {
     }
   }
 
-  // A copy of the layout's. The compiler would fetch a kernel parameter again inside each loop.
-  __device__ static BlockLayout::Layer* layers() {
-    __shared__ BlockLayout::Layer copies[kMaxLayers];
-    return copies;
+  // A copy of the layout's, after the rows. The compiler would fetch a kernel parameter again inside each
+  // loop.
+  [[nodiscard]] __device__ BlockLayout::Layer* layers() const {
+    return reinterpret_cast<BlockLayout::Layer*>(row_start(layout_.rows));
   }
 
   __device__ static Real* reals(Pack<Real>* packs) { return reinterpret_cast<Real*>(packs); }

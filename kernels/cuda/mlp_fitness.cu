@@ -121,12 +121,14 @@ class NarrowJudge {
 
   __device__ void add_up_outputs(int pack, int part, Pack<Real> (&sums)[kOutputs]) const {
     const int lanes = 1 << plan_.shift;
+    const int turns = (units() - part + lanes - 1) >> plan_.shift;
     Pack<Real> inputs[kInputs];
 #pragma unroll
     for (int i = 0; i < kInputs; ++i) inputs[i] = column(i, pack);
     const auto run_units = [&](Activation activation) {
 #pragma unroll 2
-      for (int unit = part; unit < units(); unit += lanes) {
+      for (int turn = 0; turn < turns; ++turn) {
+        const int unit = part + (turn * lanes);
         Pack<Real> packs[kUnitPacks];
 #pragma unroll
         for (int i = 0; i < kUnitPacks; ++i) packs[i] = dynamic_shared<Real>()[(unit * kUnitPacks) + i];

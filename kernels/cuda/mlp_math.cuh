@@ -43,7 +43,7 @@ __device__ Pack<Real>* dynamic_shared() {
 }
 
 // Left free for the kernels' static shared arrays.
-constexpr size_t kStaticSharedBytes = 2560;
+constexpr size_t kStaticSharedBytes = 1024;
 
 template <class Real>
 __device__ Real sigmoid(Real sum) {

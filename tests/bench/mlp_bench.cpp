@@ -142,7 +142,8 @@ Outcome run_ours(const Job& job, const Context& context, Start& start, uint64_t 
                                                  .seed = seed});
   start.weights.resize(job.nets * plan.parameters());
   if (job.evolves) {
-    const auto rules = sized<cellsplit_population_options>({.individuals = job.nets, .seed = seed});
+    const auto rules = sized<cellsplit_population_options>(
+        {.individuals = job.nets, .seed = seed, .crossover = 0.9, .difference = 0.5});
     Population population;
     ok(cellsplit_population_init(population.out(), dataset, &net, &rules));
     return evolve(job, population, start);
