@@ -50,7 +50,7 @@ __device__ Real sigmoid(Real sum) {
   return activate(Activation::sigmoid, sum);
 }
 
-// Four instructions instead of twenty, and within 2e-7.
+// Four instructions, where the exact exponential and division take many more.
 template <>
 __device__ inline float sigmoid(float sum) {
   constexpr float kLog2OfE = 1.44269504F;
