@@ -127,17 +127,14 @@ TEST_CASE("bad nets and data sets are refused", "[mlp]") {
   const Values with_nan = {0, 0, 0, NAN, 1, 0, 1, 1};
   const int classes[] = {0, 1, 0, 0};
   const std::function<void(cellsplit_dataset_view&)> faults[] = {
-      [](auto& view) { view.samples = 0; },
-      [](auto& view) { view.inputs = -1; },
-      [](auto& view) { view.features = nullptr; },
-      [](auto& view) { view.targets = nullptr; },
-      [](auto& view) { view.scaling = 9; },
-      [&](auto& view) { view.features = with_nan.data(); },
-      [&](auto& view) { view.targets = with_nan.data(); },
-      [&](auto& view) {
-        view.targets = nullptr;
-        view.classes = classes;
-      }};
+      [](auto& view) { view.samples = 0; }, [](auto& view) { view.inputs = -1; }, [](auto& view) {
+    view.features = nullptr;
+  }, [](auto& view) { view.targets = nullptr; }, [](auto& view) { view.scaling = 9; }, [&](auto& view) {
+    view.features = with_nan.data();
+  }, [&](auto& view) { view.targets = with_nan.data(); }, [&](auto& view) {
+    view.targets = nullptr;
+    view.classes = classes;
+  }};
   for (const auto& fault : faults) {
     CAPTURE(&fault - faults);
     cellsplit_dataset_view view = good.view();

@@ -167,15 +167,15 @@ struct Pass {
         device(), values[shape.layers], nets * rows, width,
         [=, loss = shape.loss, tile = rows, slots = max_rows, sums = loss_sums,
          derivatives = deltas[shape.layers]] __device__(size_t slot, OutputRow<Real> outputs) {
-          const size_t net = slot / tile;
-          const size_t row = slot % tile;
-          const Real* own_targets = targets.values + (net * targets.stride) + (row * width);
-          const Real sum =
-              warp_sum(outputs.compare(loss, own_targets, Real{1} / width, [&](int i, Real gradient) {
-                if (derivatives != nullptr) derivatives[(slot * width) + i] = scale * gradient;
-              }));
-          if (lane() == 0) sums[(net * slots) + row] += sum;
-        });
+      const size_t net = slot / tile;
+      const size_t row = slot % tile;
+      const Real* own_targets = targets.values + (net * targets.stride) + (row * width);
+      const Real sum =
+          warp_sum(outputs.compare(loss, own_targets, Real{1} / width, [&](int i, Real gradient) {
+        if (derivatives != nullptr) derivatives[(slot * width) + i] = scale * gradient;
+      }));
+      if (lane() == 0) sums[(net * slots) + row] += sum;
+    });
   }
 
   void write_predictions(Matrices<Real> predictions) const {
@@ -183,9 +183,9 @@ struct Pass {
     launch_for_output_rows(
         device(), values[shape.layers], nets * rows, width,
         [=, loss = shape.loss, tile = rows] __device__(size_t slot, OutputRow<Real> outputs) {
-          outputs.write_predictions(
-              loss, predictions.values + (slot / tile * predictions.stride) + (slot % tile * width));
-        });
+      outputs.write_predictions(
+          loss, predictions.values + (slot / tile * predictions.stride) + (slot % tile * width));
+    });
   }
 
   // Sets the gradients to those of the tile, or adds these.

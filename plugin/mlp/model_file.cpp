@@ -110,13 +110,13 @@ class Unpacker {
       member.loss = losses[k++];
       member.diverged = member.epochs > 0 && !std::isfinite(member.loss);
     }
-    for_each_weight_tensor(
-        nets, [&](const std::string& name, const Shape& shape, size_t offset, size_t bytes) {
-          const char* from = bytes_of_tensor(name, type_name(nets.precision), shape).data();
-          char* to = model.weights().change<char>() + offset;
-          for (int k = 0; k < nets.count; ++k)
-            std::memcpy(to + (k * nets.bytes_each()), from + (k * bytes), bytes);
-        });
+    for_each_weight_tensor(nets,
+                           [&](const std::string& name, const Shape& shape, size_t offset, size_t bytes) {
+      const char* from = bytes_of_tensor(name, type_name(nets.precision), shape).data();
+      char* to = model.weights().change<char>() + offset;
+      for (int k = 0; k < nets.count; ++k)
+        std::memcpy(to + (k * nets.bytes_each()), from + (k * bytes), bytes);
+    });
     if (file_.metadata.contains(scaling_key("features"))) {
       model.scaling = {scaler("features", nets.shape.inputs()), scaler("targets", nets.shape.outputs())};
     }

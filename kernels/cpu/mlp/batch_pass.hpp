@@ -187,16 +187,16 @@ class BatchTrainer {
     constexpr size_t kProductsPerUpdate = 16;
     for_each_task(team_, (parameters_ + kPart - 1) / kPart, kPart * kProductsPerUpdate,
                   [&](size_t part, int /*worker*/) {
-                    const Step step = shared_step;  // locals, which the stores below cannot alias
-                    const Learner<Real> learner = learner_;
-                    Real* gradient = gradient_;
-                    const size_t end = std::min(parameters_, (part + 1) * kPart);
+      const Step step = shared_step;  // locals, which the stores below cannot alias
+      const Learner<Real> learner = learner_;
+      Real* gradient = gradient_;
+      const size_t end = std::min(parameters_, (part + 1) * kPart);
 #pragma omp simd
-                    for (size_t i = part * kPart; i < end; ++i) {
-                      learner.apply(step, i, gradient[i]);
-                      gradient[i] = 0;
-                    }
-                  });
+      for (size_t i = part * kPart; i < end; ++i) {
+        learner.apply(step, i, gradient[i]);
+        gradient[i] = 0;
+      }
+    });
   }
 
   const Schedule& schedule_;

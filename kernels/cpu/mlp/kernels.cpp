@@ -64,8 +64,8 @@ class HostNetKernels final : public NetKernels<Real> {
       const int count = std::min(group, nets - first);
       for_each_chunk(shape, weights + (static_cast<size_t>(first) * shape.parameters()), count, samples,
                      [&](size_t net, size_t chunk, BatchPass<Real>& pass) {
-                       chunk_losses_[(net * chunks) + chunk] = pass.compare();
-                     });
+        chunk_losses_[(net * chunks) + chunk] = pass.compare();
+      });
       for (int net = 0; net < count; ++net) {
         double sum = 0;
         for (size_t chunk = 0; chunk < chunks; ++chunk) sum += chunk_losses_[(net * chunks) + chunk];

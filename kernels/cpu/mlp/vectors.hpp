@@ -69,9 +69,9 @@ void for_each_task(const Host* team, size_t tasks, size_t products_per_task, con
   if (team == nullptr) return run(0, tasks, 0);
   parallel_ranges(*team, tasks, 1 + (kProductsPerThread / products_per_task),
                   [&](size_t begin, size_t end, int worker) {
-                    [[maybe_unused]] const FlushToZero flushing;
-                    run(begin, end, worker);
-                  });
+    [[maybe_unused]] const FlushToZero flushing;
+    run(begin, end, worker);
+  });
 }
 
 template <class Real, int kSize = Eigen::Dynamic>
