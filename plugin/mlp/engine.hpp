@@ -55,8 +55,10 @@ void run_on(Context& context, Precision precision, Device*& side, const Work& wo
     auto& engine = context.workspace<Engine<Real>>();
     try {
       work(engine);
-    } catch (const DeviceMemoryError&) {
-      if (context.backend() != Backend::automatic) throw;
+    } catch (const Error& error) {
+      const bool lacks_memory = dynamic_cast<const DeviceMemoryError*>(&error) != nullptr;
+      const bool lacks_cublas = error.status() == Status::no_device;
+      if (context.backend() != Backend::automatic || !(lacks_memory || lacks_cublas)) throw;
       side = nullptr;
       work(engine);
     }
