@@ -48,7 +48,7 @@ class Engine {
   std::unique_ptr<NetKernels<Real>> on_device_;
 };
 
-// Calls work(engine), which runs on `side`. The automatic back end moves to the host if the device is full.
+// Calls work(engine), which runs on `side`. The automatic back end moves to the host if it has to.
 template <class Work>
 void run_on(Context& context, Precision precision, Device*& side, const Work& work) {
   with_real(precision, [&]<class Real>(Real) {
