@@ -2,9 +2,9 @@
 // threads.
 #include <atomic>
 #include <future>
-#include <thread>
 
 #include "canon_testing.hpp"
+#include "support/progress.hpp"
 
 using namespace cellsplit::test;
 
@@ -14,21 +14,6 @@ constexpr cellsplit_status kInvalid = CELLSPLIT_INVALID_ARGUMENT;
 
 // No search finishes this.
 TestGraph endless() { return multipede(1500, 1); }
-
-struct Progress {
-  int cancel_at = 0;
-  int calls = 0;
-  bool well_formed = true;
-  std::thread::id caller = std::this_thread::get_id();
-
-  cellsplit_watch watch() { return sized<cellsplit_watch>({.progress = report, .user = this}); }
-
-  static int report(void* user, const char* stage, double fraction) {
-    Progress& self = *static_cast<Progress*>(user);
-    self.well_formed &= stage != nullptr && fraction <= 1 && std::this_thread::get_id() == self.caller;
-    return ++self.calls == self.cancel_at ? 1 : 0;
-  }
-};
 
 using Call = cellsplit_status (*)(const Solver&, const TestGraph&, const cellsplit_watch&);
 

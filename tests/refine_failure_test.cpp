@@ -1,7 +1,7 @@
 // A refinement that is refused or stopped says why, and leaves the outputs and the handles usable.
-#include <thread>
 
 #include "refine_testing.hpp"
+#include "support/progress.hpp"
 
 using namespace cellsplit::test;
 
@@ -16,21 +16,6 @@ void check_refused(const Graph& graph, const Partition& start, cellsplit_refine_
                 words);
   CHECK(given == start);
 }
-
-struct Progress {
-  int cancel_at = 0;
-  int calls = 0;
-  bool well_formed = true;
-  std::thread::id caller = std::this_thread::get_id();
-
-  cellsplit_watch watch() { return sized<cellsplit_watch>({.progress = report, .user = this}); }
-
-  static int report(void* user, const char* stage, double fraction) {
-    Progress& self = *static_cast<Progress*>(user);
-    self.well_formed &= stage != nullptr && fraction <= 1 && std::this_thread::get_id() == self.caller;
-    return ++self.calls == self.cancel_at ? 1 : 0;
-  }
-};
 
 }  // namespace
 
